@@ -1,0 +1,20 @@
+# `make` builds everything into build/. The README lists the other targets.
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+HL_CPPFLAGS := -D_GNU_SOURCE -Ilib -Iinclude -I. -DHL_VERSION='"$(VERSION)"'
+HL_CFLAGS := -std=c11 -Wall -Wextra
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+all: runtime command
+
+include make/runtime.mk make/command.mk
+include $(filter-out make/runtime.mk make/command.mk,$(wildcard make/*.mk))
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

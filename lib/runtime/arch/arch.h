@@ -1,0 +1,34 @@
+/* What differs between CPUs. The Makefile picks the one source file that implements it.
+ * Everything here is signal-safe and leaves errno alone. */
+#ifndef HL_RUNTIME_ARCH_H
+#define HL_RUNTIME_ARCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+/* ELF's EM_* for this CPU. */
+extern const uint16_t hl_arch_machine;
+
+/* A raw system call. Returns -errno on failure. */
+long hl_arch_syscall(long number, long a, long b, long c, long d, long e, long f);
+
+/* Runs RUN(ARGUMENT) on the stack that ends at STACK_TOP, and comes back. */
+void hl_arch_call_on_stack(void (*run)(void *), void *argument, void *stack_top);
+
+/* A raw clone whose child runs RUN(ARGUMENT) on the stack that ends at STACK_TOP, and then ends
+ * with its result through SYS_exit. The child shares the caller's thread pointer. Returns its id or
+ * -errno. */
+long hl_arch_clone(unsigned long flags, int (*run)(void *), void *argument, void *stack_top);
+
+uintptr_t hl_arch_context_pc(const ucontext_t *context);
+uintptr_t hl_arch_context_sp(const ucontext_t *context);
+
+/* Whether the signal made a system call of the interrupted code fail with EINTR. */
+bool hl_arch_context_failed_with_eintr(const ucontext_t *context);
+
+/* Stores the CPU's model name, which may be empty, with a NUL. SIZE is at least 64. */
+void hl_arch_cpu_model(char *name, size_t size);
+
+#endif

@@ -1,0 +1,15 @@
+/* Raw system calls. They return -errno, and bypass errno, cancellation and other people's wrappers.
+ */
+#ifndef HL_RUNTIME_SYS_H
+#define HL_RUNTIME_SYS_H
+
+#include "runtime/arch/arch.h"
+
+#include <sys/syscall.h>
+
+/* HL_SYS(write, fd, bytes, size). A call without arguments takes a 0. */
+#define HL_SYS(name, ...) HL_SYS_PADDED(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
+#define HL_SYS_PADDED(number, a, b, c, d, e, f, ...)                                               \
+    hl_arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+#endif

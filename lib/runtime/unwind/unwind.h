@@ -1,0 +1,58 @@
+/* Walks call stacks by .eh_frame, without frame pointers.
+ *
+ * Unless marked, everything is signal-safe: no lock, no malloc, no loader call, no descriptor, no
+ * errno and no thread-local data. Every read is checked. A walk needs at most 16 KB of stack. */
+#ifndef HL_RUNTIME_UNWIND_H
+#define HL_RUNTIME_UNWIND_H
+
+#include "format/profile.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+enum { HL_MAX_DEPTH = 1024 };
+
+struct hl_stack {
+    uint32_t depth; /* at least 1 after a walk */
+    enum hl_stack_end end;
+    hl_place places[HL_MAX_DEPTH]; /* innermost first, as struct hl_frame_record defines them */
+};
+
+/* What one walker remembers between walks. Zeroed, it is valid and checks every read. */
+struct hl_unwinder {
+    uintptr_t stack_low, stack_high;
+};
+
+/* Call once, outside any handler, before the first walk. A forked child needs no second call. */
+void hl_unwind_start(void);
+
+/* Readies UNWINDER, which may have served a thread that ended, for the calling thread.
+ * STACK_SIZE is what the thread was created with, or 0 for the main thread or if unknown.
+ * Makes no system call. */
+void hl_unwinder_adopt(struct hl_unwinder *unwinder, size_t stack_size);
+
+/* Walks the calling thread's stack from a signal's CONTEXT. Calling frames inside the section
+ * hotline_wrappers are left out. */
+void hl_unwind(struct hl_unwinder *unwinder, const ucontext_t *context, struct hl_stack *stack);
+
+/* Walks the stack of another thread, which is blocked in the kernel and of which /proc tells only
+ * PC and SP. The thread may wake or end at any moment; the caller checks afterwards that it did
+ * not. */
+void hl_unwind_blocked(uintptr_t pc, uintptr_t sp, struct hl_stack *stack);
+
+/* The run-time address of the start of the function that holds PC, by its unwind table; or 0. */
+uintptr_t hl_unwind_function_start(uintptr_t pc);
+
+/* Bracket every dlclose with these: its addresses may go to another module. */
+void hl_unwind_unloading(void);
+void hl_unwind_unloaded(void);
+
+/* The module with a NUMBER that a walk gave out, complete with its tag and ready to be copied into
+ * a profile. It stays valid for good. A file that is loaded again keeps its number. */
+const struct hl_module_record *hl_module_record(unsigned number);
+
+/* Copies memory of this process that may be unmapped. Returns false if any of it is. */
+bool hl_read_checked(void *to, uintptr_t from, size_t size);
+
+#endif

@@ -1,0 +1,18 @@
+# The hotline command. Its libraries go through an archive, which the unit tests link too.
+COMMAND_LIBRARY_SOURCES := $(shell find lib -name '*.c' -not -path 'lib/runtime/*')
+CLI_SOURCES := $(wildcard cli/*.c)
+COMMAND_LIBS := -lopcodes -lbfd -liberty -ldw -lelf -ljansson -lz -lm -ldl -pthread
+
+$(BUILD)/command/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(HL_CPPFLAGS) $(CPPFLAGS) $(HL_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/command/libcommand.a: $(COMMAND_LIBRARY_SOURCES:%.c=$(BUILD)/command/%.o)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/bin/hotline: $(CLI_SOURCES:%.c=$(BUILD)/command/%.o) $(BUILD)/command/libcommand.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(COMMAND_LIBS) -o $@
+
+.PHONY: command
+command: $(BUILD)/bin/hotline

@@ -1,0 +1,3 @@
+# The in-process libraries.
+.PHONY: runtime
+runtime:

@@ -1,0 +1,21 @@
+# Loaded by every end-to-end test file. Each test runs in an empty folder of its own.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+BUILD=${HOTLINE_TEST_BUILD:-$ROOT/build}
+export ROOT BUILD
+export PROGRAMS=$ROOT/tests/programs
+export LIBRARY=$BUILD/lib/libhotline.so
+export PATH=$BUILD/bin:$PATH
+export XDG_CACHE_HOME=$BATS_RUN_TMPDIR/cache
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# profiled COMMAND...: runs it with the library preloaded and sampling on.
+profiled() {
+    env ENABLE_PROF=1 LD_PRELOAD="$LIBRARY" "$@"
+}
