@@ -1,0 +1,56 @@
+/* Text for people. Whatever is printed through here stays text: control characters and bytes that
+ * are not UTF-8 come out as '?', so a name cannot move the cursor or fake a line. Widths count
+ * columns on the screen, not bytes. */
+#ifndef HL_VIEWS_TERMINAL_H
+#define HL_VIEWS_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum hl_style { HL_PLAIN, HL_BOLD, HL_DIM, HL_HOT, HL_WARM, HL_GOOD, HL_CODE };
+
+/* The width of a file or a pipe, unless COLUMNS is set: nothing is cut. */
+enum { HL_UNLIMITED_WIDTH = 1 << 20 };
+
+struct hl_terminal {
+    FILE *stream;
+    int width;
+    int column;  /* where the next character goes, from 0 */
+    int padding; /* spaces held back, so that no line ends in any */
+    bool colour; /* only on a terminal, and not under NO_COLOR or TERM=dumb */
+};
+
+struct hl_terminal hl_terminal_on(FILE *stream);
+
+#define HL_PRINTS(position) __attribute__((format(printf, position, (position) + 1)))
+
+/* Only newlines at the very start and end of FORMAT itself break the line. What would run past
+ * the terminal's width is cut, and ends in "...". */
+void hl_print(struct hl_terminal *out, enum hl_style style, const char *format, ...) HL_PRINTS(3);
+
+/* A paragraph: breaks at spaces, indents to the column where it started, and ends the line.
+ * Nothing is cut. */
+void hl_print_wrapped(struct hl_terminal *out, enum hl_style style, const char *format, ...)
+    HL_PRINTS(3);
+
+enum hl_fit {
+    HL_FIT_LEFT,  /* padded on the right; too long, it loses its end */
+    HL_FIT_RIGHT, /* padded on the left */
+    HL_FIT_NAME,  /* padded on the right; too long, it loses its middle */
+    HL_FIT_PATH,  /* padded on the right; too long, it loses its start */
+};
+
+/* Takes exactly COLUMNS columns. */
+void hl_print_fitted(struct hl_terminal *out, enum hl_style style, const char *text, int columns,
+                     enum hl_fit fit);
+
+/* Pads with spaces, if COLUMN is still ahead. */
+void hl_move_to(struct hl_terminal *out, int column);
+void hl_end_line(struct hl_terminal *out);
+
+int hl_text_width(const char *text);
+
+/* The style for a figure that is SHARE (0 to 1) of the whole. */
+enum hl_style hl_heat(double share);
+
+#endif
