@@ -17,4 +17,4 @@ include $(filter-out make/runtime.mk make/command.mk,$(wildcard make/*.mk))
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -name conda -prune -o -name '*.d' -print 2>/dev/null)

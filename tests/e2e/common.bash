@@ -19,3 +19,29 @@ setup() {
 profiled() {
     env ENABLE_PROF=1 LD_PRELOAD="$LIBRARY" "$@"
 }
+
+# lacks REASON: skips a test that needs more than Debian's packages; in CI that is a failure.
+lacks() {
+    if [ -n "${CI:-}" ]; then
+        echo "missing in CI: $1"
+        return 1
+    fi
+    skip "$1"
+}
+
+# needs_conda NAME: the test uses $BUILD/conda/NAME, a line of make/packages/conda.
+needs_conda() {
+    [ -d "$BUILD/conda/$1" ] || lacks "needs '$1' from conda-forge: run make/provide conda"
+}
+
+# eventually COMMAND...: repeats it until it succeeds, for 30 s at most.
+eventually() {
+    local deadline=$((SECONDS + 30))
+    until "$@"; do
+        if [ $SECONDS -gt $deadline ]; then
+            echo "never came true: $*"
+            return 1
+        fi
+        sleep 0.02
+    done
+}
