@@ -29,8 +29,8 @@
     (HL_RESERVE(vector, (vector).count + 1), (vector).at[(vector).count++] = (__VA_ARGS__))
 
 #define HL_EACH(item, vector)                                                                      \
-    for (__typeof__((vector).at) item = (vector).at; item && item < (vector).at + (vector).count;  \
-         item++)
+    for (__typeof__(&*(vector).at) item = (vector).at;                                             \
+         item && item < (vector).at + (vector).count; item++)
 
 #define HL_SORT(vector, compare)                                                                   \
     ((vector).count ? qsort((vector).at, (vector).count, sizeof *(vector).at, compare) : (void)0)
