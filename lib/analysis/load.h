@@ -6,8 +6,6 @@
 #include "analysis/model.h"
 #include "base/error.h"
 
-struct hl_symbol_options;
-
 /* The filters that every view takes, as the user typed them; NULL lets everything through. */
 struct hl_filters {
     const char *rank;   /* 0,4-7 */
@@ -21,11 +19,10 @@ struct hl_filters {
 /* False means wrong usage. */
 bool hl_check_filters(const struct hl_filters *filters, struct hl_error *error);
 
-/* What a view needs beyond addresses. Each costs time. */
+/* What a view needs beyond addresses. Each costs time. Code is read on first use. */
 enum hl_load_part {
     HL_LOAD_NAMES = 1,    /* functions, lines, activities and folded stacks */
-    HL_LOAD_CODE = 2,     /* names, and in each module's symbols the sampled functions' code */
-    HL_LOAD_TIMELINE = 4, /* marks and spans */
+    HL_LOAD_TIMELINE = 2, /* marks and spans */
 };
 
 struct hl_load_options {

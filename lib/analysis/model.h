@@ -9,8 +9,7 @@
 
 #include "base/intern.h"
 #include "format/profile.h"
-
-struct hl_symbols;
+#include "symbols/symbols.h"
 
 /* The items FIRST to FIRST + COUNT - 1 of some array. */
 struct hl_range {
@@ -33,17 +32,16 @@ struct hl_bytes {
 struct hl_module {
     const char *path; /* or "[vdso]"; or "[generated]" for code without a file */
     const char *name; /* the last part of the path */
-    const struct hl_module_record *record; /* its identity; NULL for code without a file */
-    struct hl_bytes image;                 /* the vDSO's ELF image, or generated code's perf map */
-    struct hl_symbols *symbols;            /* symbols/symbols.h; NULL if there is nothing to name */
-    bool has_lines;                        /* some site in it has a source line */
+    uint8_t flags;    /* enum hl_module_flag */
+    /* Gives its identity; with names, also its state, code, loops and source. */
+    struct hl_symbols *symbols;
 };
 
-/* Inlined and out-of-line copies in one module are one function. */
-struct hl_function {
-    const char *name; /* demangled, in full; never NULL: unnamed code is "libfoo.so+0x1a40" after
-                         its unwind-table entry, or else "[unknown in libfoo.so]" */
-    const char *file; /* where it is defined; NULL if unknown */
+/* A struct hl_function with its module. Those that stand for folded internals have no file. */
+struct hl_model_function {
+    const char *name, *short_name, *linkage_name;
+    const char *file;
+    uint32_t line;
     hl_id module;
     bool named;
 };
@@ -203,7 +201,7 @@ struct hl_model {
     uint64_t blocked_hits, blocked_weight; /* and of the others */
 
     HL_VECTOR(struct hl_module) modules;
-    HL_VECTOR(struct hl_function) functions;
+    HL_VECTOR(struct hl_model_function) functions;
     HL_VECTOR(struct hl_line) lines;
     HL_VECTOR(hl_id) inline_lines;
     HL_VECTOR(struct hl_site) sites;
@@ -221,6 +219,7 @@ struct hl_model {
     HL_VECTOR(struct hl_timeline_mark) marks;
 
     HL_VECTOR(struct hl_problem) problems;
+    struct hl_resolver *resolver; /* with names, it has been asked for every sampled stack */
     struct hl_strings strings;
 };
 
