@@ -93,7 +93,11 @@ struct hl_location {
     uint64_t address;
     /* The machine-code function around it; both 0 if unknown. */
     uint64_t function_start, function_size;
-    struct hl_arithmetic arithmetic;      /* of the instruction, if it was wanted with hits */
+    /* These two are known if it was wanted with hits. */
+    struct hl_arithmetic arithmetic;
+    bool spinning; /* next to an instruction that tells the CPU that this is a busy wait */
+    /* For the last byte of a call: the linkage name of what it calls, if that is fixed; or NULL. */
+    const char *callee;
     size_t depth;                         /* at least 1 */
     const struct hl_source_frame *frames; /* innermost first; all but the last are inlined */
 };
