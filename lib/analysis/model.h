@@ -17,7 +17,7 @@ struct hl_range {
 };
 
 #define HL_EACH_IN(item, vector, range)                                                            \
-    for (__typeof__((vector).at) item = (range).count ? (vector).at + (range).first : NULL;        \
+    for (__typeof__(&*(vector).at) item = (range).count ? (vector).at + (range).first : NULL;      \
          item && item < (vector).at + (range).first + (range).count; item++)
 
 /* AT is NULL if there are none; otherwise a NUL follows them. */

@@ -1,0 +1,46 @@
+/* What changed between two runs, and whether it is more than noise. */
+#ifndef HL_ANALYSIS_DIFF_H
+#define HL_ANALYSIS_DIFF_H
+
+#include "analysis/table.h"
+#include "base/error.h"
+
+enum hl_side { HL_BEFORE, HL_AFTER };
+
+struct hl_diff_options {
+    enum hl_table_kind by;   /* HL_BY_FUNCTION, HL_BY_LINE or HL_BY_LOOP */
+    enum hl_measure measure; /* what is compared */
+    bool internals;
+    double variation; /* how much two runs may differ anyway, as 0.1; see hl_usual_variation */
+};
+
+/* Weights are summed over ranks. */
+struct hl_change {
+    /* By side: the heaviest of the table's rows that stand for this code, or NULL if none does. */
+    const struct hl_row *rows[2];
+    struct hl_amount amounts[2];
+    double change; /* after less before */
+    /* What sampling and the options' variation can explain. The sampling part is so wide that a
+     * whole table has one false alarm in a hundred comparisons. */
+    double noise;
+    bool significant;
+};
+
+struct hl_diff {
+    struct hl_table tables[2]; /* by side */
+    struct hl_diff_options options;
+    struct hl_change whole;              /* it has no rows */
+    HL_VECTOR(struct hl_change) changes; /* significant ones first, then the largest first */
+};
+
+/* One run of each cannot show how the machine's speed varies, so this is an allowance. It is wider
+ * when the same binaries ran the same command, as then little else can have changed. */
+double hl_usual_variation(const struct hl_model *before, const struct hl_model *after);
+
+/* Functions are paired by name; lines and loops by their function and their source text or else
+ * their place in it, so a rebuild may move them. Fails if the models count different events. */
+bool hl_diff_of(const struct hl_model *before, const struct hl_model *after,
+                struct hl_diff_options options, struct hl_diff *diff, struct hl_error *error);
+void hl_diff_free(struct hl_diff *diff);
+
+#endif
