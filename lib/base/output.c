@@ -58,6 +58,10 @@ bool hl_output_commit(struct hl_output *output, struct hl_error *error)
 {
     bool written = fflush(output->stream) == 0 && !ferror(output->stream);
 
+    if (!written && errno == EPIPE) { /* the reader has seen enough */
+        hl_output_discard(output);
+        return true;
+    }
     if (written && output->stream != stdout) {
         written = fclose(output->stream) == 0;
         output->stream = NULL;
