@@ -7,24 +7,30 @@
 
 #include "format/profile.h"
 
-enum hl_thread_state {
-    HL_THREAD_RUNNING,
-    HL_THREAD_BLOCKED, /* in a system call */
-    HL_THREAD_SILENT,  /* it did not answer in time, and has no stack */
+#include <stdbool.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+enum hl_position_state {
+    HL_FOUND_RUNNING,
+    HL_FOUND_BLOCKED, /* in a system call */
+    HL_FOUND_SILENT,  /* it did not answer in time, and has no stack */
 };
 
 enum hl_position_flag {
     HL_POSITION_CRASHED = 1,    /* the thread that took the fatal signal */
     HL_POSITION_MORE_LOOKS = 2, /* the process means to replace this file with a longer one */
+    HL_POSITION_FROM_PROC = 4,  /* read through /proc, so its digests lack some registers */
 };
 
-enum { HL_FUTEX_WORDS = 6, HL_UNKNOWN_SYSCALL = -1 };
+enum { HL_FUTEX_WORDS = 6 };
 
 /* What a blocked thread waits on, if that is a futex. */
 struct hl_futex_wait {
     uint64_t address; /* 0 if it is none */
     uint32_t expected;
-    uint32_t reserved;
+    uint16_t has_timeout;
+    uint16_t is_shared;             /* other processes may use it too */
     uint32_t words[HL_FUTEX_WORDS]; /* the memory there: a lock notes its holder in it */
 };
 
@@ -36,18 +42,19 @@ struct hl_position_record {
     uint8_t state;
     uint8_t flags;
     uint64_t unix_ns;
-    uint64_t cpu_ns; /* the thread's own, without what it spent on snapshots */
-    uint64_t pc;     /* the run-time address */
+    uint64_t cpu_ns;   /* the thread's own, without what it spent on snapshots */
+    uint64_t io_bytes; /* that it has read and written */
+    uint64_t pc;       /* the run-time address */
     struct hl_futex_wait futex;
-    /* For each frame from the innermost on, a hash of its registers and its variables. A thread
-     * whose hashes come back although it has run is going in a circle. */
+    /* For each frame from the innermost on, a hash of the registers and variables of that frame and
+     * its callers. A thread whose hashes come back, although it has run, is going in a circle. */
     uint32_t digest_count;
     uint32_t digests[];
 };
 
 /* A request is a SIGPROF, queued with a value of: HL_REQUEST_MAGIC, 8 bits of enum hl_request, and
- * a 32-bit token. The process connects to the abstract stream socket HL_REQUEST_SOCKET followed by
- * the token in decimal, and sends one image if the listener is its own user or root. */
+ * a 32-bit token. The process connects to the stream socket that hl_request_address names,
+ * and sends one image if the listener is its own user or root. */
 enum hl_request {
     HL_REQUEST_SNAPSHOT,
     HL_REQUEST_PROFILE,   /* the samples so far; nothing is sent if sampling is off */
@@ -56,14 +63,13 @@ enum hl_request {
 };
 
 #define HL_REQUEST_MAGIC UINT64_C(0x686f74)
-#define HL_REQUEST_SOCKET "hotline-"
 
 static inline uint64_t hl_make_request(enum hl_request request, uint32_t token)
 {
     return HL_REQUEST_MAGIC << 40 | (uint64_t)request << 32 | token;
 }
 
-static inline int hl_is_request(uint64_t value)
+static inline bool hl_is_request(uint64_t value)
 {
     return value >> 40 == HL_REQUEST_MAGIC;
 }
@@ -71,6 +77,17 @@ static inline int hl_is_request(uint64_t value)
 static inline enum hl_request hl_request_kind(uint64_t value)
 {
     return (enum hl_request)(value >> 32 & 0xff);
+}
+
+/* An abstract name, so that nothing is left behind. Returns the address's size. */
+static inline socklen_t hl_request_address(uint32_t token, struct sockaddr_un *address)
+{
+    enum { PREFIX_SIZE = sizeof "hotline-", DIGITS = 8 };
+
+    *address = (struct sockaddr_un){AF_UNIX, "\0hotline-"};
+    for (int i = 0; i < DIGITS; i++)
+        address->sun_path[PREFIX_SIZE + i] = "0123456789abcdef"[token >> 4 * i & 0xf];
+    return offsetof(struct sockaddr_un, sun_path) + PREFIX_SIZE + DIGITS;
 }
 
 #endif

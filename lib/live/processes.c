@@ -1,16 +1,13 @@
 #include "live/processes.h"
 
 #include <dirent.h>
-#include <stdbool.h>
+#include <libiberty/libiberty.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-struct kinship {
-    pid_t pid, parent;
-};
-
-typedef HL_VECTOR(struct kinship) kinships;
+typedef HL_VECTOR(char *) strings;
 
 static FILE *open_proc_file(pid_t pid, const char *name)
 {
@@ -20,18 +17,44 @@ static FILE *open_proc_file(pid_t pid, const char *name)
     return fopen(path, "re");
 }
 
-static pid_t parent_of(pid_t pid)
+/* The file's start, or nothing if it cannot be read. */
+static void read_proc_file(pid_t pid, const char *name, char *text, size_t size)
 {
-    char text[256] = "";
-    FILE *file = open_proc_file(pid, "stat");
+    FILE *file = open_proc_file(pid, name);
 
-    if (!file)
-        return 0;
-    size_t size = fread(text, 1, sizeof text - 1, file);
-    fclose(file);
-    /* "PID (NAME) S PARENT", where the name may hold anything. */
-    const char *name_end = memrchr(text, ')', size);
-    return name_end ? (pid_t)strtol(name_end + strlen(") S "), NULL, 10) : 0;
+    text[file ? fread(text, 1, size - 1, file) : 0] = '\0';
+    if (file)
+        fclose(file);
+}
+
+/* What follows LABEL in STATUS; empty if it is not there. */
+static const char *field_of(const char *status, const char *label)
+{
+    const char *found = strstr(status, label);
+
+    return found ? found + strlen(label) : "";
+}
+
+struct status {
+    char state;
+    pid_t parent;
+};
+
+static struct status status_of(pid_t pid)
+{
+    char text[256];
+
+    read_proc_file(pid, "stat", text, sizeof text);
+    /* "PID (NAME) STATE PARENT", where the name may hold anything. */
+    const char *name_end = strrchr(text, ')');
+    if (!name_end)
+        return (struct status){0};
+    return (struct status){name_end[2], (pid_t)strtol(name_end + 3, NULL, 10)};
+}
+
+char hl_process_state(pid_t pid)
+{
+    return status_of(pid).state;
 }
 
 static hl_pids numbered_entries(const char *path)
@@ -60,29 +83,20 @@ static hl_pids threads_of(pid_t pid)
 
 static bool is_ours(pid_t pid)
 {
-    char line[256];
-    bool ours = false;
-    FILE *status = open_proc_file(pid, "status");
+    char text[1024];
 
-    if (!status)
-        return false;
-    while (fgets(line, sizeof line, status))
-        if (strncmp(line, "Uid:", strlen("Uid:")) == 0)
-            ours = strtoul(line + strlen("Uid:"), NULL, 10) == getuid();
-    fclose(status);
-    return ours;
+    read_proc_file(pid, "status", text, sizeof text);
+    const char *user = field_of(text, "\nUid:\t");
+    return *user && strtoul(user, NULL, 10) == getuid();
 }
 
-/* Asks the last thread, since a main thread that has ended shows no mappings. */
-static bool has_library(pid_t pid)
+static bool thread_sees_library(pid_t thread)
 {
-    hl_pids threads = threads_of(pid);
-    FILE *maps = threads.count ? open_proc_file(threads.at[threads.count - 1], "maps") : NULL;
+    FILE *maps = open_proc_file(thread, "maps");
     char *line = NULL;
     size_t capacity = 0;
     bool found = false;
 
-    free(threads.at);
     if (!maps)
         return false;
     while (!found && getline(&line, &capacity, maps) > 0)
@@ -92,21 +106,25 @@ static bool has_library(pid_t pid)
     return found;
 }
 
+static bool has_library(pid_t pid)
+{
+    /* A main thread that has ended shows no mappings. */
+    return thread_sees_library(hl_process_state(pid) == 'Z' ? hl_contact_in(pid).thread : pid);
+}
+
 static hl_pids family_of(pid_t root)
 {
     hl_pids everyone = numbered_entries("/proc");
-    kinships kin = {0};
-    hl_pids family = {0};
+    hl_pids parents = {0}, family = {0};
 
     HL_EACH(pid, everyone)
-        if (*pid != root)
-            HL_PUSH(kin, (struct kinship){*pid, parent_of(*pid)});
+        HL_PUSH(parents, *pid == root ? -1 : status_of(*pid).parent);
     HL_PUSH(family, root);
-    for (size_t i = 0; i < family.count; i++)
-        HL_EACH(link, kin)
-            if (link->parent == family.at[i])
-                HL_PUSH(family, link->pid);
-    free(kin.at);
+    for (size_t member = 0; member < family.count; member++)
+        for (size_t i = 0; i < parents.count; i++)
+            if (parents.at[i] == family.at[member])
+                HL_PUSH(family, everyone.at[i]);
+    free(parents.at);
     free(everyone.at);
     return family;
 }
@@ -121,4 +139,72 @@ hl_pids hl_find_job_processes(pid_t root)
             HL_PUSH(found, *pid);
     free(family.at);
     return found;
+}
+
+bool hl_explain_no_processes(pid_t root, struct hl_error *error)
+{
+    if (!hl_process_state(root))
+        return hl_fail(error, "there is no process %d on this node", root);
+    if (!is_ours(root))
+        return hl_fail(error, "process %d belongs to another user", root);
+    return hl_fail(error,
+                   "no program at or below process %d has hotline's library; start the job with "
+                   "`hotline run`, or preload or link the library",
+                   root);
+}
+
+static bool has_request_signal(const char *status, const char *set)
+{
+    return strtoull(field_of(status, set), NULL, 16) >> (SIGPROF - 1) & 1;
+}
+
+static enum hl_readiness readiness_of(pid_t thread)
+{
+    char status[8192], place[64];
+
+    read_proc_file(thread, "status", status, sizeof status);
+    char state = *field_of(status, "\nState:\t");
+    /* Without a handler, as after an exec, the signal would kill. */
+    if (!state || state == 'Z' || state == 'X' || !has_request_signal(status, "\nSigCgt:\t"))
+        return HL_READY_NEVER;
+    if ((state != 'R' && state != 'S') || has_request_signal(status, "\nSigBlk:\t"))
+        return HL_READY_LATER;
+    if (state == 'R')
+        return HL_READY_RUNNING;
+    read_proc_file(thread, "wchan", place, sizeof place);
+    if (strstr(place, "futex") || strstr(place, "pipe") || strstr(place, "do_wait"))
+        return HL_READY_RESTARTABLE;
+    return HL_READY_ASLEEP;
+}
+
+struct hl_contact hl_contact_in(pid_t pid)
+{
+    hl_pids threads = threads_of(pid);
+    struct hl_contact best = {0, HL_READY_NEVER};
+
+    for (size_t i = 0; i < threads.count && best.readiness < HL_READY_RUNNING; i++) {
+        enum hl_readiness readiness = readiness_of(threads.at[i]);
+        if (readiness > best.readiness)
+            best = (struct hl_contact){threads.at[i], readiness};
+    }
+    free(threads.at);
+    return best;
+}
+
+struct hl_job hl_job_of_process(pid_t pid)
+{
+    FILE *file = open_proc_file(pid, "environ");
+    strings environment = {0};
+    char *entry = NULL;
+    size_t capacity = 0;
+
+    while (file && getdelim(&entry, &capacity, '\0', file) > 0)
+        HL_PUSH(environment, xstrdup(entry));
+    HL_PUSH(environment, NULL);
+    struct hl_job job = hl_job_of(environment.at);
+    freeargv(environment.at);
+    free(entry);
+    if (file)
+        fclose(file);
+    return job;
 }

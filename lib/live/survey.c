@@ -1,0 +1,190 @@
+#include "live/survey.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 64 * 1024, READ_TIMEOUT_S = 1 };
+
+static bool start_listening(struct hl_survey *survey, struct hl_error *error)
+{
+    struct sockaddr_un address;
+
+    survey->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (survey->listener < 0 || getrandom(&survey->token, sizeof survey->token, 0) < 0 ||
+        bind(survey->listener, &address, hl_request_address(survey->token, &address)) < 0 ||
+        listen(survey->listener, SOMAXCONN) < 0)
+        return hl_fail(error, "cannot listen for the job's answers: %s", strerror(errno));
+    return true;
+}
+
+bool hl_survey_open(struct hl_survey *survey, pid_t root, struct hl_error *error)
+{
+    hl_pids pids = hl_find_job_processes(root);
+
+    if (!pids.count)
+        return hl_explain_no_processes(root, error);
+    *survey = (struct hl_survey){0};
+    HL_EACH(pid, pids)
+        HL_PUSH(survey->respondents, (struct hl_respondent){.pid = *pid});
+    free(pids.at);
+    if (start_listening(survey, error))
+        return true;
+    hl_survey_close(survey);
+    return false;
+}
+
+void hl_survey_close(struct hl_survey *survey)
+{
+    hl_survey_forget(survey, 0);
+    HL_EACH(respondent, survey->respondents)
+        free(respondent->answers.at);
+    free(survey->respondents.at);
+    close(survey->listener);
+}
+
+static bool send_request(pid_t pid, pid_t thread, uint64_t value)
+{
+    siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_QUEUE};
+
+    info.si_pid = getpid();
+    info.si_uid = getuid();
+    memcpy(&info.si_value, &value, sizeof value);
+    return syscall(SYS_rt_tgsigqueueinfo, pid, thread, SIGPROF, &info) == 0;
+}
+
+void hl_survey_ask(struct hl_survey *survey, enum hl_request request, enum hl_readiness needed)
+{
+    HL_EACH(respondent, survey->respondents) {
+        if (respondent->ended)
+            continue;
+        struct hl_contact contact = hl_contact_in(respondent->pid);
+        respondent->ended = contact.readiness == HL_READY_NEVER;
+        if (respondent->ended)
+            respondent->awaited = false;
+        else if (contact.readiness >= needed)
+            respondent->awaited = send_request(respondent->pid, contact.thread,
+                                               hl_make_request(request, survey->token));
+    }
+}
+
+/* Anyone may connect to an abstract socket, so only those who were asked are heard. */
+static struct hl_respondent *respondent_on(struct hl_survey *survey, int connection)
+{
+    struct ucred peer;
+
+    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) < 0)
+        return NULL;
+    HL_EACH(respondent, survey->respondents)
+        if (respondent->pid == peer.pid)
+            return respondent;
+    return NULL;
+}
+
+/* An answer that is empty or was broken off is left out. */
+static void read_answer(struct hl_respondent *respondent, int connection)
+{
+    const struct timeval timeout = {.tv_sec = READ_TIMEOUT_S};
+    HL_VECTOR(char) bytes = {0};
+    ssize_t count;
+
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    do {
+        HL_RESERVE(bytes, bytes.count + READ_SIZE);
+        count = TEMP_FAILURE_RETRY(read(connection, bytes.at + bytes.count, READ_SIZE));
+        bytes.count += (size_t)HL_MAX(count, 0);
+    } while (count > 0);
+
+    const struct hl_header *header = (const void *)bytes.at;
+    if (bytes.count >= sizeof *header && header->size <= bytes.count)
+        HL_PUSH(respondent->answers,
+                (struct hl_image){"an answer of the job", bytes.at, bytes.count});
+    else
+        free(bytes.at);
+    respondent->awaited = false;
+}
+
+/* Returns false once the deadline has passed. */
+static bool take_answers(struct hl_survey *survey, uint64_t deadline_ns)
+{
+    uint64_t now_ns = hl_clock_ns(CLOCK_MONOTONIC);
+    uint64_t left_ns = deadline_ns > now_ns ? deadline_ns - now_ns : 0;
+    struct pollfd listener = {.fd = survey->listener, .events = POLLIN};
+
+    poll(&listener, 1, (int)((left_ns + HL_NS_PER_MS - 1) / HL_NS_PER_MS));
+    for (int connection; (connection = accept4(survey->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0;) {
+        struct hl_respondent *respondent = respondent_on(survey, connection);
+        if (respondent)
+            read_answer(respondent, connection);
+        close(connection);
+    }
+    return hl_clock_ns(CLOCK_MONOTONIC) < deadline_ns;
+}
+
+void hl_survey_listen(struct hl_survey *survey, uint64_t deadline_ns)
+{
+    while (take_answers(survey, deadline_ns))
+        continue;
+}
+
+static bool awaits_anyone(const struct hl_survey *survey)
+{
+    HL_EACH(respondent, survey->respondents)
+        if (respondent->awaited)
+            return true;
+    return false;
+}
+
+void hl_survey_await(struct hl_survey *survey, uint64_t deadline_ns)
+{
+    while (awaits_anyone(survey) && take_answers(survey, deadline_ns))
+        continue;
+}
+
+void hl_survey_forget(struct hl_survey *survey, size_t kept)
+{
+    HL_EACH(respondent, survey->respondents) {
+        struct hl_image *answers = respondent->answers.at;
+        if (respondent->answers.count <= kept)
+            continue;
+        size_t dropped = respondent->answers.count - kept;
+        for (size_t i = 0; i < dropped; i++)
+            free((void *)answers[i].bytes);
+        memmove(answers, answers + dropped, kept * sizeof *answers);
+        respondent->answers.count = kept;
+    }
+}
+
+struct hl_model *hl_survey_load(const struct hl_survey *survey,
+                                const struct hl_load_options *options, struct hl_error *error)
+{
+    HL_VECTOR(struct hl_image) images = {0};
+    struct hl_load_options with_names = *options;
+    struct hl_symbol_options symbols = {0};
+
+    HL_EACH(respondent, survey->respondents)
+        HL_EACH(answer, respondent->answers) {
+            HL_PUSH(images, *answer);
+            symbols.pid = respondent->pid;
+        }
+    if (!images.count) {
+        hl_fail(error, "no process of the job answered");
+        return NULL;
+    }
+    if (options->symbols) {
+        int pid = symbols.pid;
+        symbols = *options->symbols;
+        symbols.pid = pid;
+    }
+    with_names.parts |= HL_LOAD_NAMES;
+    with_names.symbols = &symbols;
+    struct hl_model *model = hl_model_load_images(images.at, images.count, &with_names, error);
+    free(images.at);
+    return model;
+}
