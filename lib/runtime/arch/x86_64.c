@@ -1,4 +1,5 @@
 #include "runtime/arch/arch.h"
+#include "runtime/arch/digest.h"
 
 #include <cpuid.h>
 #include <elf.h>
@@ -85,12 +86,53 @@ uintptr_t hl_arch_context_sp(const ucontext_t *context)
     return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
 }
 
+/* The syscall instruction leaves its return address in rcx, so no code has to be read. */
+static bool follows_syscall(const greg_t *registers)
+{
+    return registers[REG_RCX] == registers[REG_RIP];
+}
+
+static bool restarts_syscall(const greg_t *registers)
+{
+    return registers[REG_RCX] == registers[REG_RIP] + 2;
+}
+
+bool hl_arch_context_in_syscall(const ucontext_t *context)
+{
+    const greg_t *registers = context->uc_mcontext.gregs;
+    return follows_syscall(registers) || restarts_syscall(registers);
+}
+
 bool hl_arch_context_failed_with_eintr(const ucontext_t *context)
 {
     const greg_t *registers = context->uc_mcontext.gregs;
+    return registers[REG_RAX] == -EINTR && follows_syscall(registers);
+}
 
-    /* The syscall instruction leaves its return address in rcx, so no code has to be read. */
-    return registers[REG_RAX] == -EINTR && registers[REG_RCX] == registers[REG_RIP];
+bool hl_arch_context_syscall(const ucontext_t *context, long *number, uintptr_t arguments[4])
+{
+    const greg_t *registers = context->uc_mcontext.gregs;
+    bool restarts = restarts_syscall(registers);
+
+    if (!restarts && !hl_arch_context_failed_with_eintr(context))
+        return false;
+    *number = restarts ? registers[REG_RAX] : -1;
+    arguments[0] = registers[REG_RDI];
+    arguments[1] = registers[REG_RSI];
+    arguments[2] = registers[REG_RDX];
+    arguments[3] = registers[REG_R10];
+    return true;
+}
+
+uint64_t hl_arch_context_digest(const ucontext_t *context)
+{
+    const mcontext_t *machine = &context->uc_mcontext;
+    uint64_t digest = hl_digest(0, machine->gregs, REG_RIP * sizeof(greg_t));
+
+    if (!machine->fpregs)
+        return digest;
+    digest = hl_digest(digest, machine->fpregs->_st, sizeof machine->fpregs->_st);
+    return hl_digest(digest, machine->fpregs->_xmm, sizeof machine->fpregs->_xmm);
 }
 
 void hl_arch_cpu_model(char *name, size_t size)

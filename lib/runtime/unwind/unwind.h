@@ -41,6 +41,18 @@ void hl_unwind(struct hl_unwinder *unwinder, const ucontext_t *context, struct h
  * not. */
 void hl_unwind_blocked(uintptr_t pc, uintptr_t sp, struct hl_stack *stack);
 
+/* What changes in a frame when its function makes progress. */
+struct hl_frame_state {
+    uintptr_t sp;
+    uint64_t saved_registers; /* a hash of those callee-saved registers that are known */
+};
+
+/* As the two above, but slower: they also give the state of each of the stack's places. */
+void hl_unwind_with_states(struct hl_unwinder *unwinder, const ucontext_t *context,
+                           struct hl_stack *stack, struct hl_frame_state states[HL_MAX_DEPTH]);
+void hl_unwind_blocked_with_states(uintptr_t pc, uintptr_t sp, struct hl_stack *stack,
+                                   struct hl_frame_state states[HL_MAX_DEPTH]);
+
 /* The run-time address of the start of the function that holds PC, by its unwind table; or 0. */
 uintptr_t hl_unwind_function_start(uintptr_t pc);
 
