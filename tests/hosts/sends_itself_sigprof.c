@@ -1,0 +1,35 @@
+// Uses SIGPROF as an ordinary signal: blocked, pending, waited for, handled once, and then fatal.
+// A profiler must keep all of those meanings while it samples.
+// build: gcc -O2 -g -pthread $SRC -o $OUT
+// exit: 0
+// hot: while_pending
+#include "host.h"
+
+static volatile sig_atomic_t handled;
+
+HOT void while_pending(void) { WORK(); }
+
+static void count(int sig) { handled += sig == SIGPROF; }
+
+static int die_of_it(void) { return raise(SIGPROF); }
+
+int main(void)
+{
+    sigset_t set;
+    int sig;
+
+    handle(SIGPROF, count, SA_RESETHAND);
+    mask_all(SIG_BLOCK);
+    MUST(raise(SIGPROF));
+    while_pending();
+    MUST(sigpending(&set));
+    CHECK(!handled && sigismember(&set, SIGPROF), "a blocked SIGPROF is not pending");
+    MUST(sigwait(&set, &sig));
+    CHECK(!handled && sig == SIGPROF, "sigwait gave signal %d", sig);
+
+    MUST(raise(SIGPROF));
+    mask_all(SIG_UNBLOCK);
+    CHECK(handled == 1, "unblocking ran the handler %d times", handled);
+    expect_ending(start_child(die_of_it), -SIGPROF);
+    return ok();
+}
