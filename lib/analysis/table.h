@@ -12,7 +12,7 @@ enum hl_table_kind {
     HL_BY_MODULE, /* where the code lies: nothing is folded */
     HL_BY_THREAD, /* over several ranks, threads of one number and name share a row */
     HL_BY_RANK,
-    HL_BY_REGION, /* with a row for what lies outside them; its spread is of elapsed time */
+    HL_BY_REGION, /* and a row for the rest; spreads, and HL_TOTAL's order, are of elapsed time */
     /* Time in MPI, OpenMP and locks, and blocked time: by the call, or by the call and its line. */
     HL_BY_CALL,
     HL_BY_CALL_SITE,
@@ -57,6 +57,6 @@ struct hl_neighbours {
 };
 
 /* The rows' measure is HL_TOTAL: all the time that passed through the call. */
-struct hl_neighbours hl_neighbours_of(const struct hl_model *model, hl_id function);
+struct hl_neighbours hl_neighbours_of(const struct hl_model *model, hl_id function, bool internals);
 
 #endif

@@ -33,25 +33,34 @@ struct hl_figure hl_show_counted(uint64_t count, const char *noun)
 
 struct hl_figure hl_show_seconds_beside(double seconds, double largest)
 {
-    if (largest >= 1000)
-        return figure("%s%s s", seconds <= -0.5 ? "-" : "",
-                      hl_show_count((uint64_t)llround(fabs(seconds))).text);
-    if (largest >= 100)
-        return figure("%.1f s", seconds);
-    if (largest >= 1 || largest <= 0)
-        return figure("%.2f s", seconds);
-    if (largest >= 0.1)
-        return figure("%.0f ms", seconds * 1e3);
-    if (largest >= 1e-3)
-        return figure("%.1f ms", seconds * 1e3);
-    if (largest >= 1e-6)
-        return figure("%.1f us", seconds * 1e6);
-    return figure("%.0f ns", seconds * 1e9);
+    static const struct scale {
+        double from, per_second, step;
+        int decimals;
+        const char *unit;
+    } scales[] = {{1000, 1, 1, 0, "s"},   {100, 1, 0.1, 1, "s"},     {1, 1, 0.01, 2, "s"},
+                  {0.1, 1e3, 1, 0, "ms"}, {1e-3, 1e3, 0.1, 1, "ms"}, {1e-6, 1e6, 0.1, 1, "us"},
+                  {0, 1e9, 1, 0, "ns"}};
+    const struct scale *scale = scales;
+
+    while ((largest > 0 ? largest : 1) < scale->from)
+        scale++;
+    double amount = fabs(seconds) * scale->per_second;
+    const char *sign = seconds < 0 ? "-" : "";
+    if (amount > 0 && amount < scale->step / 2)
+        return figure("<%.*f %s", scale->decimals, scale->step, scale->unit);
+    if (scale->decimals)
+        return figure("%s%.*f %s", sign, scale->decimals, amount, scale->unit);
+    return figure("%s%s %s", sign, hl_show_count((uint64_t)(amount + 0.5)).text, scale->unit);
 }
 
 struct hl_figure hl_show_seconds(double seconds)
 {
     return hl_show_seconds_beside(seconds, fabs(seconds));
+}
+
+struct hl_figure hl_show_ns(uint64_t nanoseconds)
+{
+    return hl_show_seconds((double)nanoseconds / 1e9);
 }
 
 struct hl_figure hl_show_bytes(uint64_t bytes)

@@ -11,10 +11,11 @@ struct hl_figure {
     char text[48];
 };
 
-struct hl_figure hl_show_seconds(double seconds); /* "40 ns", "12.5 ms", "3.30 s", "1,204 s" */
-struct hl_figure hl_show_count(uint64_t count);   /* "6,543" */
-struct hl_figure hl_show_bytes(uint64_t bytes);   /* "812 KB", "1.5 GB" */
-struct hl_figure hl_show_share(double share);     /* "77.2%" for 0.772; "<0.1%" above zero */
+struct hl_figure hl_show_seconds(double seconds);  /* "40 ns", "12.5 ms", "3.30 s", "1,204 s" */
+struct hl_figure hl_show_ns(uint64_t nanoseconds); /* likewise */
+struct hl_figure hl_show_count(uint64_t count);    /* "6,543" */
+struct hl_figure hl_show_bytes(uint64_t bytes);    /* "812 KB", "1.5 GB" */
+struct hl_figure hl_show_share(double share);      /* "77.2%" for 0.772; "<0.1%" above zero */
 
 /* "1 rank", "10,000 ranks", "2 processes". NOUN is short. */
 struct hl_figure hl_show_counted(uint64_t count, const char *noun);

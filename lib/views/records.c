@@ -29,6 +29,16 @@ void hl_json_set(json_t *object, const char *name, json_t *value)
     json_object_set_new_nocheck(object, name, value);
 }
 
+void hl_json_string(json_t *object, const char *name, const char *text)
+{
+    hl_json_set(object, name, hl_json_text(text));
+}
+
+void hl_json_count(json_t *object, const char *name, uint64_t count)
+{
+    hl_json_set(object, name, json_integer((json_int_t)count));
+}
+
 void hl_json_print(json_t *document, FILE *stream)
 {
     json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS));

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum hl_view_format { HL_AS_TEXT, HL_AS_CSV, HL_AS_JSON };
@@ -17,6 +18,8 @@ json_t *hl_json_number(double number);
 
 /* Adds a field, and takes VALUE over. */
 void hl_json_set(json_t *object, const char *name, json_t *value);
+void hl_json_string(json_t *object, const char *name, const char *text);
+void hl_json_count(json_t *object, const char *name, uint64_t count);
 
 /* Writes and frees DOCUMENT. */
 void hl_json_print(json_t *document, FILE *stream);

@@ -1,0 +1,81 @@
+/* Tables of loops. A loop's total has its inner loops and the functions that it calls. */
+#include "analysis/rows.h"
+
+#include <string.h>
+
+struct loop_finder {
+    struct hl_table_draft *draft;
+    HL_VECTOR(const struct hl_loop *) nest;
+};
+
+static const struct hl_loop *loop_at(const struct hl_model *model, hl_id id)
+{
+    const struct hl_site *site = &model->sites.at[id];
+
+    return site->folded ? NULL
+                        : hl_symbols_loop(model->modules.at[site->module].symbols, site->address);
+}
+
+/* Of the functions inlined at SITE, the one in whose text LOOP is written. */
+static hl_id function_with_loop(const struct hl_model *model, hl_id site,
+                                const struct hl_loop *loop)
+{
+    const struct hl_line *line = NULL;
+
+    for (uint32_t depth = 0; depth < model->sites.at[site].lines.count; depth++) {
+        line = &model->lines.at[hl_site_line(model, site, depth)];
+        if (line->file && loop->file && strcmp(line->file, loop->file) == 0 &&
+            line->number >= loop->first_line && line->number <= loop->last_line)
+            break;
+    }
+    return line ? line->function : HL_NONE;
+}
+
+static hl_id loop_row(struct hl_table_draft *draft, hl_id site, const struct hl_loop *loop)
+{
+    const struct hl_model *model = draft->table.model;
+    struct hl_row *added;
+    hl_id row = hl_draft_row(draft, (uintptr_t)loop, HL_NONE, &added);
+
+    if (added) {
+        hl_describe_function(model, function_with_loop(model, site, loop), added);
+        added->loop = loop;
+        added->file = loop->file;
+        added->line = loop->first_line;
+        added->last_line = loop->last_line;
+    }
+    return row;
+}
+
+static hl_id extend_by_loops(struct hl_paths *paths, hl_id path, hl_id site, void *context)
+{
+    struct loop_finder *finder = context;
+
+    for (const struct hl_loop *loop = loop_at(paths->model, site); loop; loop = loop->parent)
+        HL_PUSH(finder->nest, loop);
+    while (finder->nest.count)
+        path = hl_path_step(paths, path,
+                            loop_row(finder->draft, site, finder->nest.at[--finder->nest.count]));
+    return path;
+}
+
+struct hl_paths hl_loop_rows(struct hl_table_draft *draft)
+{
+    const struct hl_model *model = draft->table.model;
+    bool internals = draft->table.options.internals;
+    struct loop_finder finder = {.draft = draft};
+    struct hl_paths paths = hl_paths_of_stacks(model, internals, extend_by_loops, &finder);
+
+    for (hl_id id = 0; id < model->stacks.count; id++) {
+        hl_id stack = internals ? id : model->stacks.at[id].folded;
+        if (paths.of[id] == HL_NONE || loop_at(model, model->stacks.at[stack].site))
+            continue;
+        struct hl_row *added;
+        hl_id row = hl_draft_row(draft, 0, hl_stack_function(model, stack), &added);
+        if (added)
+            hl_describe_function(model, hl_stack_function(model, stack), added);
+        paths.of[id] = hl_path_step(&paths, paths.of[id], row);
+    }
+    free(finder.nest.at);
+    return paths;
+}

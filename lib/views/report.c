@@ -1,0 +1,172 @@
+/* Which tables make up a report, and in what order their rows come. */
+#include "views/notes.h"
+#include "views/report_parts.h"
+
+#include <string.h>
+
+enum { USUAL_ROWS = 20 };
+
+size_t hl_rows_within(size_t count, size_t limit, enum hl_view_format format)
+{
+    if (limit == HL_USUAL_LIMIT && format == HL_AS_TEXT)
+        limit = USUAL_ROWS;
+    return limit ? HL_MIN(count, limit) : count;
+}
+
+static const char *sort_name(const struct hl_table *table, const struct hl_row *row)
+{
+    const struct hl_model *model = table->model;
+
+    switch (table->options.by) {
+    case HL_BY_THREAD:
+    case HL_BY_RANK:
+        return "";
+    case HL_BY_REGION:
+        return row->id == HL_NONE ? "" : model->regions.at[row->id].path;
+    case HL_BY_MODULE:
+        return model->modules.at[row->module].name;
+    case HL_BY_LINE:
+    case HL_BY_LOOP:
+        if (row->file)
+            return row->file;
+        /* fall through */
+    default:
+        return model->functions.at[row->function].short_name;
+    }
+}
+
+static int compare_names(const void *first, const void *second, void *table)
+{
+    const struct hl_row *a = first, *b = second;
+    int order = strcmp(sort_name(table, a), sort_name(table, b));
+
+    if (!order)
+        order = HL_COMPARE(a->line, b->line);
+    return order ? order : HL_COMPARE(a->id, b->id);
+}
+
+static struct hl_table sorted_table(const struct hl_model *model,
+                                    const struct hl_report_options *options)
+{
+    struct hl_table table = hl_table_of(model, options->table);
+
+    if (options->by_name && table.rows.count)
+        qsort_r(table.rows.at, table.rows.count, sizeof *table.rows.at, compare_names, &table);
+    return table;
+}
+
+void hl_finish_sheet(struct hl_sheet *sheet, size_t shown)
+{
+    const struct hl_table *table = sheet->table;
+    enum hl_measure self =
+        hl_measure_is_blocked(table->options.measure) ? HL_BLOCKED_SELF : HL_SELF;
+    uint64_t rest = 0;
+
+    hl_grid_print(&sheet->grid, sheet->out);
+    if (shown == table->rows.count)
+        return;
+    for (size_t row = shown; row < table->rows.count; row++)
+        rest += table->rows.at[row].cost.of[self].weight;
+    hl_print_note(sheet->out, "%s with %s; --limit 0 shows all.",
+                  hl_show_counted(table->rows.count - shown, "more row").text,
+                  hl_show_share(hl_share_of(table->model, self, rest)).text);
+}
+
+/* Code that only ran does not belong in a table of blocked time, nor the other way round. */
+static void drop_idle_rows(struct hl_table *table)
+{
+    enum hl_measure total =
+        hl_measure_is_blocked(table->options.measure) ? HL_BLOCKED_TOTAL : HL_TOTAL;
+    size_t kept = 0;
+
+    HL_EACH(row, table->rows)
+        if (row->cost.of[total].hits)
+            table->rows.at[kept++] = *row;
+    table->rows.count = kept;
+}
+
+static void print_table(struct hl_terminal *out, struct hl_labels *labels,
+                        const struct hl_report_options *options)
+{
+    struct hl_table table = sorted_table(labels->model, options);
+    struct hl_sheet sheet = {
+        .out = out, .labels = labels, .table = &table, .limit = options->limit};
+
+    if (table.options.by == HL_BY_THREAD) {
+        hl_print_thread_table(&sheet);
+    } else if (table.options.by == HL_BY_RANK) {
+        hl_print_rank_table(&sheet);
+    } else if (table.options.by == HL_BY_REGION) {
+        hl_print_region_table(&sheet);
+    } else {
+        drop_idle_rows(&table);
+        hl_print_code_table(&sheet);
+    }
+    free(table.rows.at);
+}
+
+/* Calls come twice: in all, and by the line that made them. */
+static void print_tables(struct hl_terminal *out, struct hl_labels *labels,
+                         struct hl_report_options options)
+{
+    bool has_calls = options.table.mpi_only ? false : labels->model->blocked_hits;
+
+    HL_EACH(stack, labels->model->stacks)
+        has_calls |= options.table.mpi_only ? stack->activity == HL_ACTIVITY_MPI
+                                            : stack->activity != HL_ACTIVITY_WORK;
+    if (options.table.by == HL_BY_CALL_SITE && has_calls) {
+        options.table.by = HL_BY_CALL;
+        print_table(out, labels, &options);
+        hl_end_line(out);
+        options.table.by = HL_BY_CALL_SITE;
+    }
+    print_table(out, labels, &options);
+}
+
+static const char *title_of(const struct hl_table_options *options)
+{
+    static const char *const titles[] = {
+        [HL_BY_FUNCTION] = "Functions", [HL_BY_LINE] = "Lines",     [HL_BY_LOOP] = "Loops",
+        [HL_BY_MODULE] = "Modules",     [HL_BY_THREAD] = "Threads", [HL_BY_RANK] = "Ranks",
+        [HL_BY_REGION] = "Regions",     [HL_BY_CALL] = "Waits",     [HL_BY_CALL_SITE] = "Waits"};
+
+    return options->mpi_only ? "MPI calls" : titles[options->by];
+}
+
+static void print_text(FILE *stream, const struct hl_model *model, struct hl_report_options options)
+{
+    struct hl_terminal out = hl_terminal_on(stream);
+    struct hl_labels labels = hl_labels_of(model, options.full_names);
+    enum hl_table_kind by = options.table.by;
+    bool of_code = by != HL_BY_THREAD && by != HL_BY_RANK && by != HL_BY_REGION;
+
+    if (options.full_names)
+        out.width = HL_UNLIMITED_WIDTH;
+    hl_print_heading(&out, model, title_of(&options.table));
+    if (!of_code || !hl_measure_is_blocked(options.table.measure))
+        print_tables(&out, &labels, options);
+    if (of_code && (model->blocked_hits || hl_measure_is_blocked(options.table.measure))) {
+        if (!hl_measure_is_blocked(options.table.measure)) {
+            options.table.measure =
+                options.table.measure == HL_SELF ? HL_BLOCKED_SELF : HL_BLOCKED_TOTAL;
+            hl_end_line(&out);
+        }
+        hl_print(&out, HL_BOLD, "Blocked: %s off the CPU\n\n",
+                 hl_show_ns(model->blocked_weight).text);
+        print_tables(&out, &labels, options);
+    }
+    hl_print_footnotes(&out, &labels, by == HL_BY_FUNCTION || by == HL_BY_LINE || by == HL_BY_LOOP);
+    hl_labels_free(&labels);
+}
+
+void hl_print_report(FILE *stream, const struct hl_model *model,
+                     const struct hl_report_options *options)
+{
+    if (options->format == HL_AS_TEXT) {
+        print_text(stream, model, *options);
+        return;
+    }
+    struct hl_table table = sorted_table(model, options);
+    hl_print_table_records(stream, &table, options);
+    free(table.rows.at);
+}
