@@ -7,6 +7,8 @@
 #include "base/vector.h"
 #include "format/profile.h"
 
+#include <stdbool.h>
+
 enum {
     HL_RECORD_TYPE_COUNT = HL_RECORD_SYMBOLS + 1,
     HL_MAX_PART_SIZE = 512 << 20,
