@@ -57,6 +57,7 @@ struct hl_line {
 struct hl_site {
     hl_id module;
     bool folded;      /* not an instruction: stands for a runtime's internals, see hl_stack */
+    bool system;      /* in libc, libstdc++, the loader or hotline; needs names */
     uint64_t address; /* in the module's file */
     /* In inline_lines: the line of the innermost inlined function, then those of the calls around
      * it; the last lies in the real function. With names there is at least one. */
@@ -88,8 +89,8 @@ struct hl_stack {
     uint8_t activity; /* enum hl_activity; needs names */
 };
 
-/* ---- Who ran. Ranks are in order of number; processes, threads, samples, marks, totals, spans
- * and positions are in order of their owners. What the filters reject is not there. */
+/* ---- Who ran. Ranks are in order of number; processes, threads, samples, marks, totals and
+ * spans are in order of their owners. What the filters reject is not there. */
 
 struct hl_rank {
     uint32_t number;
@@ -117,7 +118,8 @@ struct hl_thread {
     hl_id process;
     uint32_t number; /* 0 for the main thread; may be HL_POOLED_THREADS */
     uint32_t tid;
-    const char *name;              /* may be empty */
+    uint16_t core;    /* where it nearly always ran; HL_UNKNOWN_CORE if it moved or hardly ran */
+    const char *name; /* may be empty */
     uint64_t started_at, ended_at; /* one that outlived the profile ends with its process */
     uint64_t cpu_ns;               /* whatever the filters */
     struct hl_range samples, marks;
@@ -165,9 +167,9 @@ struct hl_timeline_mark {
     uint64_t weight;
 };
 
-/* From a dump: where a thread was. */
+/* From a dump: where a thread was. A process's positions are in the order of its file. */
 struct hl_position {
-    hl_id thread, stack;
+    hl_id thread, stack;                     /* the stack may be HL_NONE */
     const struct hl_position_record *record; /* format/position.h; its references are stale */
 };
 
@@ -177,6 +179,7 @@ enum hl_problem_kind {
     HL_PROBLEM_DAMAGED,    /* one for each file that was left out */
     HL_PROBLEM_MISSING,    /* ranks without a profile */
     HL_PROBLEM_OLDER_RUNS, /* other runs in the folder were left out */
+    HL_PROBLEM_MIXED_RUNS, /* profiles of several runs were named, and are added up */
     HL_PROBLEM_LEFT_OUT,   /* a repeated process, or one that sampled another event */
     HL_PROBLEM_CUT_SHORT,
     HL_PROBLEM_RUNNING,
@@ -223,6 +226,8 @@ struct hl_model {
     struct hl_strings strings;
 };
 
+/* An empty model. OPTIONS are for its resolver, and may be NULL. */
+struct hl_model *hl_model_new(const struct hl_symbol_options *options);
 void hl_model_free(struct hl_model *model);
 
 /* Prints the problems on stderr; of one kind, only the first few. */

@@ -28,6 +28,16 @@
 #define HL_PUSH(vector, ...)                                                                       \
     (HL_RESERVE(vector, (vector).count + 1), (vector).at[(vector).count++] = (__VA_ARGS__))
 
+/* Replaces the items with WANTED copies of a value. */
+#define HL_FILL(vector, wanted, ...)                                                               \
+    do {                                                                                           \
+        size_t count_ = (wanted);                                                                  \
+        HL_RESERVE(vector, count_);                                                                \
+        (vector).count = count_;                                                                   \
+        for (size_t index_ = 0; index_ < count_; index_++)                                         \
+            (vector).at[index_] = (__VA_ARGS__);                                                   \
+    } while (0)
+
 #define HL_EACH(item, vector)                                                                      \
     for (__typeof__(&*(vector).at) item = (vector).at;                                             \
          item && item < (vector).at + (vector).count; item++)

@@ -155,7 +155,7 @@ static const char *check_position(const struct hl_part *part,
     if (!has(part, HL_RECORD_THREAD, position->thread) ||
         (position->frame && !has(part, HL_RECORD_FRAME, position->frame)))
         return wrong_reference;
-    return position->state <= HL_THREAD_SILENT ? NULL : wrong_figure;
+    return position->state <= HL_FOUND_SILENT ? NULL : wrong_figure;
 }
 
 static const char *check_symbols(const struct hl_symbols_record *symbols)
@@ -243,7 +243,7 @@ enum hl_check_result hl_part_check(struct hl_part *part, size_t available, const
 const struct hl_note_record *hl_part_note(const struct hl_part *part, enum hl_note_key key)
 {
     for (size_t i = part->refs[HL_RECORD_NOTE].count; i-- > 0;) {
-        const struct hl_note_record *note = hl_part_record(part, part->refs[HL_RECORD_NOTE].at[i]);
+        const struct hl_note_record *note = hl_part_nth(part, HL_RECORD_NOTE, i);
         if (note->key == key)
             return note;
     }

@@ -48,6 +48,12 @@ static inline const void *hl_part_record(const struct hl_part *part, hl_ref ref)
     return part->bytes + (size_t)(ref - HL_FIRST_REF) * HL_ALIGNMENT;
 }
 
+static inline const void *hl_part_nth(const struct hl_part *part, enum hl_record_type type,
+                                      hl_id ordinal)
+{
+    return hl_part_record(part, part->refs[type].at[ordinal]);
+}
+
 /* Where a checked reference comes in its list of refs. */
 static inline hl_id hl_part_ordinal(const struct hl_part *part, hl_ref ref)
 {
@@ -71,6 +77,11 @@ static inline const struct hl_process_record *hl_part_process(const struct hl_pa
 static inline const struct hl_symbols_record *hl_part_symbols(const struct hl_part *part)
 {
     return part->refs[HL_RECORD_SYMBOLS].count ? hl_part_record(part, HL_FIRST_REF) : NULL;
+}
+
+static inline bool hl_is_blocked(const struct hl_count_record *count)
+{
+    return hl_tag_type(count->tag) == HL_RECORD_BLOCKED;
 }
 
 /* The latest note with KEY, or NULL. */

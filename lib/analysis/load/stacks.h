@@ -1,0 +1,35 @@
+/* Pools the modules, sites and stacks of one process after another in a model. */
+#ifndef HL_ANALYSIS_LOAD_STACKS_H
+#define HL_ANALYSIS_LOAD_STACKS_H
+
+#include "analysis/model.h"
+#include "format/part.h"
+
+/* Starts zeroed, but for MODEL, which has a resolver. */
+struct hl_stack_pool {
+    struct hl_model *model;
+    struct hl_map modules_by_record, modules_by_symbols, sites, stacks;
+    HL_VECTOR(uint64_t) hits; /* by stack, on the CPU; the pool's user adds to them */
+
+    const struct hl_part *part;
+    HL_VECTOR(hl_id) module_ids; /* by the part's numbers */
+    HL_VECTOR(hl_id) stack_ids;  /* by the ordinals of its frames */
+    HL_VECTOR(hl_ref) waiting;
+};
+
+/* Turns to the process in PART, which stays valid while its stacks are asked for. */
+void hl_pool_turn_to(struct hl_stack_pool *pool, const struct hl_part *part);
+
+/* Returns the stack whose innermost frame is FRAME. Only what is asked for enters the model. */
+hl_id hl_pool_stack(struct hl_stack_pool *pool, hl_ref frame);
+
+/* Hands a record of the file at PATH to the resolver. */
+void hl_pool_symbols(struct hl_stack_pool *pool, const struct hl_symbols_record *symbols,
+                     const char *path);
+
+/* Asks the resolver for every site, with its hits. */
+void hl_pool_want_sites(const struct hl_stack_pool *pool);
+
+void hl_pool_free(struct hl_stack_pool *pool);
+
+#endif
