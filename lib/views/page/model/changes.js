@@ -1,0 +1,116 @@
+// What differs between two runs. See lib/analysis/diff.h.
+
+import { NONE } from "./data.js";
+import { functionRows } from "./rows.js";
+import { wholeTree } from "./tree.js";
+
+/** @typedef {import("./selection.js").Selection} Selection */
+/** @typedef {import("./tree.js").CallNode} CallNode */
+
+export const [BEFORE, AFTER] = [0, 1];
+
+/** The functions of one name in both runs. Its arrays are by side. */
+export class Change {
+    weights = [0, 0];
+    hits = [0, 0];
+    functions = [NONE, NONE];
+    /** @type {CallNode[][]} In a tree, the nodes that it stands for. */
+    nodes = [[], []];
+
+    /**
+     * @param {number} side
+     * @param {number} fn
+     * @param {number} weight
+     * @param {number} hits
+     */
+    add(side, fn, weight, hits) {
+        if (this.functions[side] === NONE || weight > this.weights[side]) this.functions[side] = fn;
+        this.weights[side] += weight;
+        this.hits[side] += hits;
+    }
+
+    get change() {
+        return this.weights[AFTER] - this.weights[BEFORE];
+    }
+
+    /** The later of the runs that have the function. */
+    get side() {
+        return this.functions[AFTER] === NONE ? BEFORE : AFTER;
+    }
+}
+
+export class Differ {
+    /**
+     * @param {Selection[]} selections by side
+     * @param {import("./data.js").Comparison} comparison
+     */
+    constructor(selections, comparison) {
+        this.selections = selections;
+        this.comparison = comparison;
+    }
+
+    /**
+     * @param {Map<string, Change>} changes
+     * @param {number} side
+     * @param {number} fn
+     */
+    #changeFor(changes, side, fn) {
+        const { name } = this.selections[side].run.functions[fn];
+        const change = changes.get(name) ?? new Change();
+        changes.set(name, change);
+        return change;
+    }
+
+    /** Of self time. */
+    byFunction() {
+        /** @type {Map<string, Change>} */
+        const changes = new Map();
+        this.selections.forEach((selection, side) => {
+            for (const { id, self, selfHits } of functionRows(selection))
+                if (self) this.#changeFor(changes, side, id).add(side, id, self, selfHits);
+        });
+        return [...changes.values()];
+    }
+
+    /** @param {boolean} upwards */
+    root(upwards) {
+        const root = new Change();
+        this.selections.forEach((selection, side) => {
+            root.add(side, NONE, selection.weight, selection.hits);
+            root.nodes[side].push(wholeTree(selection, upwards));
+        });
+        return root;
+    }
+
+    /** @param {Change} parent */
+    childrenOf(parent) {
+        /** @type {Map<string, Change>} */
+        const changes = new Map();
+        parent.nodes.forEach((nodes, side) => {
+            for (const child of nodes.flatMap((node) => node.children)) {
+                const change = this.#changeFor(changes, side, child.fn);
+                change.add(side, child.fn, child.weight, child.hits);
+                change.nodes[side].push(child);
+            }
+        });
+        return [...changes.values()];
+    }
+
+    /**
+     * How large a change chance can explain.
+     * @param {Change} change
+     */
+    noiseOf({ weights, hits }) {
+        const { sigmas, variation } = this.comparison;
+        const variance = weights.reduce(
+            (sum, weight, side) => sum + (weight ** 2 / hits[side] || 0),
+            0,
+        );
+        return sigmas * Math.sqrt(variance) + variation * Math.min(...weights);
+    }
+
+    /** @param {Change} change */
+    isSignificant(change) {
+        return Math.abs(change.change) > this.noiseOf(change);
+    }
+}

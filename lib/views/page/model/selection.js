@@ -1,0 +1,161 @@
+// The samples of a run that pass the filters, summed by frame.
+
+import { NONE } from "./data.js";
+import { ROOT_FRAME } from "./frames.js";
+import { parseRanks } from "./ranks.js";
+import { ACTIVITY, lazily } from "./run.js";
+
+/**
+ * As they stand in the address; "" lets everything through.
+ * @typedef {object} Filters
+ * @property {string} ranks
+ * @property {string} thread a number
+ * @property {string} region a path
+ * @property {string} from seconds
+ * @property {string} to
+ * @property {string} blocked counts time off the CPU instead of time on it
+ * @property {string} internals shows what runs inside MPI, OpenMP and locks
+ */
+
+/** @typedef {(rank: number, frame: number, weight: number, hits: number) => void} SampleVisitor */
+
+export class Selection {
+    /**
+     * @param {import("./run.js").Run} run
+     * @param {Filters} filters
+     */
+    constructor(run, filters) {
+        const { data, frames } = run;
+        const wantsRank = parseRanks(filters.ranks) ?? (() => true);
+
+        this.run = run;
+        this.blocked = Boolean(filters.blocked) && run.hasBlockedTime;
+        this.inEvents = data.event !== null && !this.blocked;
+        this.frameOfStack = filters.internals ? frames.ofStack : run.foldedFrames;
+        this.timed = Boolean(filters.from || filters.to);
+        this.from = parseFloat(filters.from) * 1e6 || data.from;
+        this.to = parseFloat(filters.to) * 1e6 || data.to;
+        this.hasRank = data.ranks.map(wantsRank);
+        this.threadNumber = filters.thread ? Number(filters.thread) : NONE;
+        /** By region plus one, so that NONE has a place. */
+        this.hasRegion = new Uint8Array(data.regions.length + 1).fill(Number(!filters.region));
+        data.regions.forEach(({ path, parent }, region) => {
+            this.hasRegion[region + 1] =
+                this.hasRegion[parent + 1] | Number(path === filters.region);
+        });
+
+        /** @type {() => Sums} */
+        this.sums = lazily(() => sumByFrame(this));
+        /** @type {() => Sums} In the shape of the run's calls. */
+        this.callSums = lazily(() => sumByCall(this));
+    }
+
+    get weight() {
+        return this.sums().total[ROOT_FRAME];
+    }
+
+    get hits() {
+        return this.sums().totalHits[ROOT_FRAME];
+    }
+
+    /** @param {import("./data.js").Thread} thread */
+    hasThread(thread) {
+        return this.hasRank[thread.rank] && [NONE, thread.number].includes(this.threadNumber);
+    }
+
+    /** @param {number} frame */
+    activityOf(frame) {
+        return this.blocked ? ACTIVITY.blocked : this.run.frames.activity[frame];
+    }
+
+    /** @param {SampleVisitor} visit */
+    forEach(visit) {
+        this.run.data.threads.forEach((thread, index) => {
+            if (!this.hasThread(thread)) return;
+            if (this.timed) this.#visitMarks(index, thread.rank, visit);
+            else this.#visitSamples(index, thread.rank, visit);
+        });
+    }
+
+    /**
+     * @param {number} thread
+     * @param {number} rank
+     * @param {SampleVisitor} visit
+     */
+    #visitSamples(thread, rank, visit) {
+        const { first, stack, region, blocked, weight, hits } = this.run.samples;
+        const { frameOfStack, hasRegion } = this;
+        const kind = Number(this.blocked);
+
+        for (let i = first[thread], end = first[thread + 1]; i < end; i++) {
+            if (blocked[i] === kind && hasRegion[region[i] + 1])
+                visit(rank, frameOfStack[stack[i]], weight[i], hits[i]);
+        }
+    }
+
+    /**
+     * As under --from and --to, a mark counts as one hit, with the part of its weight that lies in
+     * the range. Its time passed just before it was taken; events are instants.
+     * @param {number} thread
+     * @param {number} rank
+     * @param {SampleVisitor} visit
+     */
+    #visitMarks(thread, rank, visit) {
+        const { first, stack, region, blocked, weight, since, at } = this.run.marks;
+        const { frameOfStack, hasRegion, from, to, inEvents } = this;
+        const kind = Number(this.blocked);
+
+        for (let i = first[thread], end = first[thread + 1]; i < end; i++) {
+            if (at[i] < from || blocked[i] !== kind || !hasRegion[region[i] + 1]) continue;
+            const length = inEvents ? 0 : Math.min(weight[i] / 1e3, at[i] - since[i]);
+            const inside = Math.min(at[i], to) - Math.max(at[i] - length, from);
+            const part = length ? inside / length : Number(at[i] < to);
+            if (part > 0) visit(rank, frameOfStack[stack[i]], weight[i] * part, 1);
+        }
+    }
+}
+
+/** @typedef {{self: Float64Array, selfHits: Float64Array, total: Float64Array, totalHits: Float64Array}} Sums */
+
+/**
+ * @param {Int32Array} parent by frame
+ * @param {Float64Array} self
+ * @param {Float64Array} selfHits
+ * @returns {Sums}
+ */
+function withTotals(parent, self, selfHits) {
+    const [total, totalHits] = [self.slice(), selfHits.slice()];
+
+    for (let frame = parent.length - 1; frame > ROOT_FRAME; frame--) {
+        if (!total[frame]) continue;
+        total[parent[frame]] += total[frame];
+        totalHits[parent[frame]] += totalHits[frame];
+    }
+    return { self, selfHits, total, totalHits };
+}
+
+/** @param {Selection} selection */
+function sumByFrame(selection) {
+    const { count, parent } = selection.run.frames;
+    const [self, selfHits] = [new Float64Array(count), new Float64Array(count)];
+
+    selection.forEach((_, frame, weight, hits) => {
+        self[frame] += weight;
+        selfHits[frame] += hits;
+    });
+    return withTotals(parent, self, selfHits);
+}
+
+/** @param {Selection} selection */
+function sumByCall(selection) {
+    const { links, standIn } = selection.run.calls();
+    /** @param {Float64Array} byFrame */
+    const moved = (byFrame) => {
+        const result = new Float64Array(byFrame.length);
+        for (let frame = 0; frame < result.length; frame++)
+            result[standIn[frame]] += byFrame[frame];
+        return result;
+    };
+    const { self, selfHits } = selection.sums();
+    return withTotals(links.parent, moved(self), moved(selfHits));
+}

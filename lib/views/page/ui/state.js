@@ -1,0 +1,70 @@
+// Everything that the page shows follows from the state, which lives in the address after the "#".
+
+const DEFAULT_STATE = {
+    view: "summary",
+    run: "", // "before", in a page of two results
+    ranks: "",
+    thread: "",
+    region: "",
+    from: "",
+    to: "",
+    blocked: "",
+    internals: "",
+    search: "",
+    fn: "", // the function whose code or callers are shown
+    at: "", // the chosen line in it, as FILE:NUMBER
+    inverted: "",
+    zoom: "", // in a flame graph, the functions down to the frame that fills it
+    sort: "", // a column, with "-" in front for the reverse of its usual order
+    window: "", // the part of the timeline in sight, as FROM-TO
+    open: "", // the lanes whose stacks are shown
+    colour: "",
+};
+
+/** @typedef {typeof DEFAULT_STATE} State */
+
+/** What belongs to one view, and is dropped on leaving it. */
+export const VIEW_SETTINGS = { inverted: "", zoom: "", sort: "", colour: "" };
+
+export const NO_FILTERS = { ranks: "", thread: "", region: "", from: "", to: "" };
+
+/** @returns {State} */
+export function currentState() {
+    return { ...DEFAULT_STATE, ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) };
+}
+
+/** @param {Partial<State>} changes */
+export function addressWith(changes) {
+    const entries = Object.entries({ ...currentState(), ...changes }).filter(([, value]) => value);
+    return `#${new URLSearchParams(entries)}`.replaceAll("%2C", ",").replaceAll("%3A", ":");
+}
+
+/**
+ * Changes the address without a new step for Back, and without drawing the page again.
+ * @param {Partial<State>} changes
+ */
+export function noteState(changes) {
+    history.replaceState(null, "", addressWith(changes));
+}
+
+/**
+ * @param {Partial<State>} changes
+ * @param {boolean} [quietly] leaves no step for Back, as when typing
+ */
+export function go(changes, quietly = false) {
+    if (quietly || addressWith(changes) === addressWith({})) noteState(changes);
+    else history.pushState(null, "", addressWith(changes));
+    dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/**
+ * What every view is given.
+ * @typedef {object} Context
+ * @property {State} state
+ * @property {import("../model/run.js").Run} run the one in view
+ * @property {import("../model/selection.js").Selection} selection of that run
+ * @property {import("../model/selection.js").Selection[]} selections of all runs
+ * @property {number | undefined} chosenFunction
+ * @property {import("../model/data.js").Comparison | null} comparison
+ * @property {AbortSignal} signal fires when the view is replaced
+ */
