@@ -30,9 +30,6 @@ uintptr_t hl_arch_context_sp(const ucontext_t *context);
 /* Whether the signal arrived at the return from a system call, or at its restart. */
 bool hl_arch_context_in_syscall(const ucontext_t *context);
 
-/* Whether the signal made a system call of the interrupted code fail with EINTR. */
-bool hl_arch_context_failed_with_eintr(const ucontext_t *context);
-
 /* Whether the signal cut a system call short. If so, stores its NUMBER and first ARGUMENTS. Of a
  * call that failed with EINTR the number is lost, and given as -1; on aarch64 so is the first
  * argument. */

@@ -103,18 +103,12 @@ bool hl_arch_context_in_syscall(const ucontext_t *context)
     return follows_syscall(registers) || restarts_syscall(registers);
 }
 
-bool hl_arch_context_failed_with_eintr(const ucontext_t *context)
-{
-    const greg_t *registers = context->uc_mcontext.gregs;
-    return registers[REG_RAX] == -EINTR && follows_syscall(registers);
-}
-
 bool hl_arch_context_syscall(const ucontext_t *context, long *number, uintptr_t arguments[4])
 {
     const greg_t *registers = context->uc_mcontext.gregs;
     bool restarts = restarts_syscall(registers);
 
-    if (!restarts && !hl_arch_context_failed_with_eintr(context))
+    if (!restarts && !(follows_syscall(registers) && registers[REG_RAX] == -EINTR))
         return false;
     *number = restarts ? registers[REG_RAX] : -1;
     arguments[0] = registers[REG_RDI];

@@ -19,17 +19,17 @@ struct hl_stack {
     hl_place places[HL_MAX_DEPTH]; /* innermost first, as struct hl_frame_record defines them */
 };
 
-/* What one walker remembers between walks. Zeroed, it is valid and checks every read. */
+/* What one walker remembers between walks. Zeroed, it is valid for any thread. */
 struct hl_unwinder {
-    uintptr_t stack_low, stack_high;
+    uintptr_t stack_low, stack_high; /* known to be readable */
 };
 
 /* Call once, outside any handler, before the first walk. A forked child needs no second call. */
 void hl_unwind_start(void);
 
 /* Readies UNWINDER, which may have served a thread that ended, for the calling thread.
- * STACK_SIZE is what the thread was created with, or 0 for the main thread or if unknown.
- * Makes no system call. */
+ * STACK_SIZE is what the thread was created with, or 0 for the main thread. Other threads pay for a
+ * 0 with a system call for each kilobyte of stack. Makes no system call. */
 void hl_unwinder_adopt(struct hl_unwinder *unwinder, size_t stack_size);
 
 /* Walks the calling thread's stack from a signal's CONTEXT. Calling frames inside the section

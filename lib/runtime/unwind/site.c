@@ -1,0 +1,175 @@
+#include "runtime/unwind/site.h"
+
+#include "runtime/unwind/cfi.h"
+#include "runtime/unwind/code.h"
+#include "runtime/unwind/modules.h"
+#include "runtime/unwind/trace.h"
+
+/* The code at a process's entry point, which may have no table, is no longer than this. */
+enum { ENTRY_CODE_SIZE = 128 };
+
+extern const char __start_hotline_wrappers[] __attribute__((weak, visibility("hidden")));
+extern const char __stop_hotline_wrappers[] __attribute__((weak, visibility("hidden")));
+
+static uintptr_t coroutine_exit;
+
+struct inquiry {
+    uintptr_t pc;
+    uintptr_t address; /* in the instruction that the frame is at */
+    unsigned flags;
+    struct hl_mapping mapping; /* zeroed for code without a file */
+    struct hl_window code;
+    struct hl_row row;
+};
+
+void hl_sites_start(void)
+{
+    coroutine_exit = hl_arch_coroutine_exit();
+}
+
+static bool is_in_call(unsigned flags)
+{
+    return (flags & (HL_SITE_CALLING | HL_SITE_SIGNAL)) == HL_SITE_CALLING;
+}
+
+/* GCC, in a function that realigns its stack, goes on saying where the frame pointer is saved after
+ * the epilogue has restored it. The same state in the prologue is right. */
+static bool may_be_stale(const struct hl_rule *rule)
+{
+    return rule->caller[HL_FP].base == HL_FP && rule->caller[HL_FP].loads &&
+           rule->caller[HL_SP].base != HL_FP;
+}
+
+/* Assembly is often written with the directives that open and close an entry, and none in between.
+ */
+static bool is_believable(struct inquiry *self, const struct hl_fde *fde)
+{
+    if (!self->row.is_blank)
+        return !may_be_stale(&self->row.rule);
+    self->row.end = hl_code_frameless_until(&self->code, fde->start, fde->end);
+    return self->address < self->row.end;
+}
+
+enum verdict { TABLE_SILENT, TABLE_DOUBTED, TABLE_BELIEVED };
+
+static __attribute__((noinline)) enum verdict consult_table(struct inquiry *self)
+{
+    struct hl_fde_windows windows;
+    struct hl_fde fde;
+
+    if (!hl_mapping_fde(&self->mapping, self->address, &windows, &fde))
+        return TABLE_SILENT;
+    if (fde.is_signal_frame && hl_code_is_sigreturn(&self->code, self->pc))
+        return TABLE_DOUBTED;
+    if (self->flags & HL_SITE_TRACED || !hl_cfi_row(&fde, self->address, &self->row))
+        return TABLE_DOUBTED;
+    if (self->row.is_root)
+        return TABLE_BELIEVED;
+    return hl_value_is_known(self->row.rule.caller[HL_SP]) && is_believable(self, &fde)
+               ? TABLE_BELIEVED
+               : TABLE_DOUBTED;
+}
+
+static void find_rule(struct inquiry *self)
+{
+    struct hl_row *row = &self->row;
+    bool is_planted = self->pc == coroutine_exit || self->flags & HL_SITE_SIGNAL;
+    enum verdict verdict = is_planted ? TABLE_DOUBTED : consult_table(self);
+
+    if (verdict == TABLE_BELIEVED) {
+        self->flags |= row->is_root ? HL_SITE_ROOT : 0;
+        return;
+    }
+    *row = (struct hl_row){.start = self->pc, .end = self->pc + 1};
+    if (self->pc == coroutine_exit || (verdict == TABLE_SILENT && self->mapping.entry &&
+                                       self->address - self->mapping.entry < ENTRY_CODE_SIZE)) {
+        self->flags |= HL_SITE_ROOT;
+    } else if (hl_code_is_sigreturn(&self->code, self->pc)) {
+        self->flags |= HL_SITE_SIGNAL;
+        hl_rule_for_signal(&row->rule);
+    } else if (!hl_trace_to_return(&self->code, self->pc, self->flags & HL_SITE_CALLING,
+                                   &row->rule)) {
+        hl_rule_forget(&row->rule, UINT64_MAX);
+    }
+}
+
+/* A wrong rule leads to a word that is no return address. This is what catches it. */
+static bool check_return_address(struct inquiry *self)
+{
+    struct hl_instruction call;
+
+    if (self->pc == coroutine_exit)
+        return hl_mapping_at(self->address = self->pc, &self->mapping);
+
+    enum hl_call_check check = hl_code_call_before(&self->code, self->pc, &call);
+    if (hl_code_is_sigreturn(&self->code, self->pc)) {
+        self->flags |= HL_SITE_SIGNAL;
+        self->address = self->pc;
+    } else if (check == HL_CALL_ABSENT) {
+        return false;
+    }
+    /* A module's code may be execute-only. */
+    return hl_mapping_at(self->address, &self->mapping) || check != HL_CALL_UNREADABLE ||
+           self->flags & HL_SITE_SIGNAL;
+}
+
+static bool is_saved_on(struct hl_value value, unsigned base)
+{
+    return value.base == base && value.loads == 1 && value.after == 0;
+}
+
+static bool is_plain(const struct hl_site *site)
+{
+    unsigned base = site->sp.base;
+
+    return (site->flags & ~HL_SITE_HIDDEN) == HL_SITE_CALLING && (base == HL_SP || base == HL_FP) &&
+           site->sp.loads == 0 && is_saved_on(site->pc, base) &&
+           (is_saved_on(site->fp, base) || hl_value_equals(site->fp, hl_value_of(HL_FP)));
+}
+
+/* A return address stands alone, because only it was checked. Returns the first address. */
+static uintptr_t measure(const struct inquiry *self, uint16_t *size)
+{
+    uintptr_t start = self->pc, end = start + 1;
+
+    if (!(self->flags & HL_SITE_CALLING)) {
+        uintptr_t granule = self->pc - self->pc % HL_SITE_GRANULE;
+        start = self->row.start > granule ? self->row.start : granule;
+        end = self->row.end - granule < HL_SITE_GRANULE ? self->row.end : granule + HL_SITE_GRANULE;
+    }
+    *size = end - start;
+    return start;
+}
+
+bool hl_site_describe(uintptr_t pc, unsigned flags, uintptr_t *start, struct hl_site *site,
+                      struct hl_rule *rule)
+{
+    struct inquiry self = {.pc = pc, .address = pc - is_in_call(flags), .flags = flags};
+
+    if (!(flags & HL_SITE_CALLING))
+        hl_mapping_at(pc, &self.mapping);
+    else if (pc < HL_SMALLEST_PAGE || !check_return_address(&self))
+        return false;
+    find_rule(&self);
+
+    *rule = self.row.rule;
+    *site = (struct hl_site){.sp = rule->caller[HL_SP],
+                             .fp = rule->caller[HL_FP],
+                             .pc = rule->caller[HL_PC],
+                             .flags = self.flags};
+    *start = measure(&self, &site->size);
+    site->place = hl_mapping_place(&self.mapping, self.address - (pc - *start));
+    if (is_in_call(self.flags) && self.address >= (uintptr_t)__start_hotline_wrappers &&
+        self.address < (uintptr_t)__stop_hotline_wrappers)
+        site->flags |= HL_SITE_HIDDEN;
+    site->flags |= is_plain(site) ? HL_SITE_PLAIN : 0;
+    return true;
+}
+
+bool hl_site_still_holds(uintptr_t start, const struct hl_site *site)
+{
+    uintptr_t address = start - (is_in_call(site->flags) && start != coroutine_exit);
+    struct hl_mapping mapping;
+
+    return hl_mapping_at(address, &mapping) && hl_mapping_place(&mapping, address) == site->place;
+}
