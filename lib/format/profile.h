@@ -75,13 +75,14 @@ enum hl_ending {
 };
 
 enum hl_process_flag {
-    HL_PROCESS_MPI = 1,      /* it called MPI_Init */
-    HL_PROCESS_PRIMARY = 2,  /* it holds its rank's plain file name */
-    HL_PROCESS_WALL = 4,     /* blocked time was sampled too */
-    HL_PROCESS_PAUSED = 8,   /* sampling was off for a part of the run, on request */
-    HL_PROCESS_EVENTS = 16,  /* weights count the event HL_NOTE_EVENT, not nanoseconds */
-    HL_PROCESS_PERF = 32,    /* samples came from perf_event_open, not from the kernel's tick */
-    HL_PROCESS_PERIODIC = 64 /* saved at intervals: a killed run lacks its last samples */
+    HL_PROCESS_MPI = 1,         /* it called MPI_Init */
+    HL_PROCESS_PRIMARY = 2,     /* it holds its rank's plain file name */
+    HL_PROCESS_WALL = 4,        /* blocked time was sampled too */
+    HL_PROCESS_PAUSED = 8,      /* sampling was off for a part of the run, on request */
+    HL_PROCESS_EVENTS = 16,     /* weights count the event HL_NOTE_EVENT, not nanoseconds */
+    HL_PROCESS_PERF = 32,       /* samples came from perf_event_open, not from the kernel's tick */
+    HL_PROCESS_PERIODIC = 64,   /* saved at intervals: a killed run lacks its last samples */
+    HL_PROCESS_FINALIZED = 128, /* it called MPI_Finalize */
 };
 
 /* The first record of a file. A merged file has one for each process.

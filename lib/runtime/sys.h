@@ -7,6 +7,11 @@
 
 #include <sys/syscall.h>
 
+/* Newer than glibc 2.28, and the same number on every CPU. */
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+
 /* HL_SYS(write, fd, bytes, size). A call without arguments takes a 0. */
 #define HL_SYS(name, ...) HL_SYS_PADDED(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
 #define HL_SYS_PADDED(number, a, b, c, d, e, f, ...)                                               \
