@@ -29,7 +29,8 @@ static hl_ref intern_count(hl_ref frame, size_t size_limit)
 /* Start with NULL. */
 static const void *next_record(const hl_tag *record)
 {
-    const char *next = record ? (const char *)record + hl_tag_size(*record) : image.bytes + sizeof(struct hl_header);
+    const char *next = record ? (const char *)record + hl_tag_size(*record)
+                              : image.bytes + sizeof(struct hl_header);
 
     return next < image.bytes + ((struct hl_header *)image.bytes)->size ? next : NULL;
 }
@@ -53,7 +54,8 @@ static void racing_threads_lose_no_count(void **state)
         assert_int_equal(pthread_create(&threads[i], NULL, count_every_place, NULL), 0);
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
-    for (const struct hl_count_record *count = next_record(NULL); count; count = next_record(&count->tag)) {
+    for (const struct hl_count_record *count = next_record(NULL); count;
+         count = next_record(&count->tag)) {
         assert_int_equal(hl_tag_type(count->tag), HL_RECORD_COUNT);
         hits[count->frame] += count->hits;
     }
@@ -94,7 +96,8 @@ static size_t gather_marks(struct hl_mark *marks)
 {
     size_t count = 0;
 
-    for (const struct hl_timeline_record *part = next_record(NULL); part; part = next_record(&part->tag))
+    for (const struct hl_timeline_record *part = next_record(NULL); part;
+         part = next_record(&part->tag))
         for (size_t i = 0; i < (hl_tag_size(part->tag) - sizeof *part) / sizeof *marks; i++)
             if (part->marks[i].count)
                 marks[count++] = part->marks[i];
@@ -110,7 +113,8 @@ static void check_timeline(uint32_t samples, size_t size_limit, size_t expected_
 
     assert_int_equal(empty_image(NULL), 0);
     for (uint32_t n = 0; n < samples; n++)
-        hl_timeline_add(&timeline, &image, n + 1, &(struct hl_sample){3, n * 1000ULL, 5}, size_limit);
+        hl_timeline_add(&timeline, &image, n + 1, &(struct hl_sample){3, n * 1000ULL, 5},
+                        size_limit);
     assert_int_equal(gather_marks(marks), expected_marks);
     uint64_t widest_gap = 2 * samples / expected_marks, previous = 0;
     for (size_t i = 0; i < expected_marks; i++) {

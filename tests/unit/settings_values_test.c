@@ -41,12 +41,14 @@ static void truth_is_as_people_type_it(void **state)
 
 static void rank_lists_are_checked_and_searched(void **state)
 {
-    static const char *const bad[] = {"x", "1-", "-1", "3-1", "1.5", ",", "1,all", "99999999999999999999"};
+    static const char *const bad[] = {"x",   "1-", "-1",    "3-1",
+                                      "1.5", ",",  "1,all", "99999999999999999999"};
 
     (void)state;
     assert_null(hl_check_ranks(" 0, 3 ,8 - 11,"));
     for (uint32_t rank = 0; rank < 13; rank++)
-        assert_int_equal(hl_ranks_contain(" 0, 3 ,8 - 11,", rank), rank == 0 || rank == 3 || (rank >= 8 && rank <= 11));
+        assert_int_equal(hl_ranks_contain(" 0, 3 ,8 - 11,", rank),
+                         rank == 0 || rank == 3 || (rank >= 8 && rank <= 11));
     assert_true(hl_ranks_contain(" aLl", 99999));
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         assert_non_null(hl_check_ranks(bad[i]));
@@ -94,7 +96,8 @@ static void check_expansion(const char *pattern, bool several_ranks, const char 
     struct hl_buffer path = HL_BUFFER(text);
 
     assert_null(hl_check_pattern(pattern));
-    hl_expand_pattern(pattern, &(struct hl_pattern_values){7, 4711, "node%d", several_ranks}, &path);
+    hl_expand_pattern(pattern, &(struct hl_pattern_values){7, 4711, "node%d", several_ranks},
+                      &path);
     assert_string_equal(text, expected);
 }
 
@@ -112,7 +115,8 @@ static void patterns_expand(void **state)
 
 static void the_innermost_launcher_gives_the_rank(void **state)
 {
-    struct hl_job job = hl_job_of(VARIABLES("SLURM_PROCID=1", "SLURM_STEP_ID=0", "OMPI_COMM_WORLD_RANK=9", "OMPI_COMM_WORLD_SIZE=16"));
+    struct hl_job job = hl_job_of(VARIABLES("SLURM_PROCID=1", "SLURM_STEP_ID=0",
+                                            "OMPI_COMM_WORLD_RANK=9", "OMPI_COMM_WORLD_SIZE=16"));
 
     (void)state;
     assert_int_equal(job.rank, 9);
