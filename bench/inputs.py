@@ -1,9 +1,9 @@
-"""Large programs to profile. They are generated on first use, and kept in the build folder."""
+"""Programs to profile. The large ones are generated on first use, and kept in the build folder."""
 
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, PROGRAMS, build, run
+from harness import BUILD, PROGRAMS, TEST_PROGRAMS, Command, build, run
 
 FOLDER = BUILD / "bench"
 
@@ -33,3 +33,13 @@ def heavy_dwarf() -> Path:
 def symbols_only() -> Path:
     """A 100 MB program with a symbol table and no debug information."""
     return replicate("symbols_only", 190_000_000, "-g0")
+
+
+def cpython(seconds: float) -> Command:
+    """Debian's debug build of CPython, which has DWARF."""
+    return ["/usr/bin/python3-dbg", PROGRAMS / "interpreter.py", str(seconds)]
+
+
+def lammps(steps: int) -> Command:
+    """One rank of LAMMPS, at about 100 steps a second."""
+    return ["/usr/bin/lmp", "-in", TEST_PROGRAMS / "in.melt", "-log", "none", "-var", "steps", steps]

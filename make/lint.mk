@@ -1,46 +1,51 @@
 # Format, static analysis and types. `make lint FILES="lib/base/vector.c"` checks a part.
-FILES ?= $(shell find .ci bench cli examples include lib make share tests wrap -type f \
+FILES ?= $(shell find .ci bench cli docs include lib make tests wrap -type f \
 	-not -path '*/node_modules/*' -not -path '*/__pycache__/*' 2>/dev/null)
 C_FILES = $(filter %.c %.h %.cpp,$(FILES))
 SHELL_FILES = $(filter %.bats %.bash %.sh,$(FILES)) $(shell grep -ls '^#!/bin/\(ba\)\?sh' $(FILES))
 JS_FILES = $(filter %.js %.mjs,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
-NODE_BIN := tests/node_modules/.bin
+WEB_FILES = $(JS_FILES) $(filter lib/%.css lib/%.html,$(FILES))
 
-TIDY_FLAGS = $(HL_CPPFLAGS) -Itests/programs -fopenmp $(shell mpicc.openmpi --showme:compile) \
+ESLINT := tests/node_modules/.bin/eslint --config tests/eslint.config.mjs
+PRETTIER := tests/node_modules/.bin/prettier --config tests/prettier.json --log-level warn
+TSC := tests/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 \
+	--lib es2022,dom,dom.iterable
+
+TIDY_FLAGS = $(HL_CPPFLAGS) -DHL_PRELOADED -DHL_PREFIX='""' -Itests/programs -fopenmp $(shell mpicc.openmpi --showme:compile) \
 	-isystem $(BUILD)/conda/itt/include
 
 # $(call check,COMMAND,FILES) does nothing when there are no files.
-check = $(if $(strip $2),@echo '$(firstword $1)'; $1 $2)
+check = $(if $(strip $2),@echo '$(notdir $(firstword $1))'; $1 $2)
 
 .PHONY: lint lint-format lint-tidy lint-shell lint-js lint-python typecheck format
 lint: lint-format lint-tidy lint-shell lint-js lint-python
 
 format:
 	$(call check,clang-format -i,$(C_FILES))
+	$(call check,$(PRETTIER) --write,$(WEB_FILES))
 
 lint-format:
 	$(call check,clang-format --dry-run -Werror,$(C_FILES))
+	$(call check,$(PRETTIER) --check,$(WEB_FILES))
 
 lint-tidy:
 	@echo clang-tidy
-	@echo $(filter %.c %.cpp,$(FILES)) | xargs -r -P2 -n8 sh -c \
-		'clang-tidy --quiet "$$@" -- $$0 2>&1 | grep -v "warnings\? generated"; test $$? = 1' \
-		'$(subst ',,$(TIDY_FLAGS))'
+	@printf '%s\n' $(filter %.c %.cpp,$(FILES)) | xargs -r -P$(shell nproc) -I@ \
+		clang-tidy --quiet @ -- -fno-caret-diagnostics $(TIDY_FLAGS)
 
 lint-shell:
 	$(call check,shellcheck -x -P SCRIPTDIR,$(sort $(SHELL_FILES)))
 
 lint-js:
-	$(call check,$(NODE_BIN)/eslint --config tests/eslint.config.mjs,$(JS_FILES))
+	$(call check,$(ESLINT),$(JS_FILES))
 
 lint-python:
 	$(call check,pyflakes3,$(PYTHON_FILES))
 
-# The product under both compilers with warnings as errors, the page's JSDoc types, the bench's types.
+# The product under both compilers with warnings as errors, the page's JSDoc types, Python's types.
 typecheck:
 	@for cc in gcc clang; do echo "$$cc -Werror"; \
 		$(MAKE) -s BUILD=$(BUILD)/werror-$$cc CC=$$cc CFLAGS='-O1 -Werror' all || exit; done
-	$(call check,$(NODE_BIN)/tsc --allowJs --checkJs --noEmit --strict --target es2022 \
-		--lib es2022 --lib dom --lib dom.iterable,$(filter lib/%,$(JS_FILES)))
-	$(call check,mypy --strict --cache-dir $(BUILD)/mypy,$(filter bench/%,$(PYTHON_FILES)))
+	$(call check,$(TSC),$(filter lib/%,$(JS_FILES)))
+	$(call check,mypy --strict --cache-dir $(BUILD)/mypy,$(PYTHON_FILES))

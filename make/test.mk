@@ -1,8 +1,8 @@
 # The test suite. `make check TESTS="tests/unit/vector_test.c tests/e2e/run.bats"` runs a part.
-TESTS ?= $(wildcard tests/e2e/*.bats tests/unit/*_test.c)
+TESTS ?= tests/hosts/check.py $(wildcard tests/*/*.bats tests/unit/*_test.c)
+SCRIPTS = $(filter-out %.c,$(TESTS))
 UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(TESTS)))
 UNIT_HELPERS := $(filter-out %_test.c,$(wildcard tests/unit/*.c))
-RUNTIME_OBJECTS ?= $(patsubst %.c,$(BUILD)/command/%.o,$(wildcard lib/runtime/unwind/*.c lib/runtime/arch/x86_64*.c))
 
 # From archives, each test takes only the objects that it needs.
 TEST_ARCHIVES := $(BUILD)/tests/libhelpers.a $(BUILD)/command/libcommand.a $(BUILD)/tests/libruntime.a
@@ -17,13 +17,18 @@ $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/command/%.o $(TEST_ARCHIVES)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed -lcmocka $(COMMAND_LIBS) -o $@
 
-.PHONY: test check
+.PHONY: test check soak
 test:
 	@make/provide build test
 	@$(MAKE) --no-print-directory check
 
-check: $(UNIT_PROGRAMS) $(if $(filter %.bats,$(TESTS)),all)
-	@HOTLINE_TEST_BUILD=$(abspath $(BUILD)) tests/run $(filter %.bats,$(TESTS)) $(UNIT_PROGRAMS)
+check: $(UNIT_PROGRAMS) $(if $(SCRIPTS),all)
+	@HOTLINE_TEST_BUILD=$(abspath $(BUILD)) tests/run $(SCRIPTS) $(UNIT_PROGRAMS)
+
+SOAK_SECONDS ?= 600
+soak: all
+	HOTLINE_TEST_BUILD=$(abspath $(BUILD)) SOAK_SECONDS=$(SOAK_SECONDS) \
+		bats --show-output-of-passing-tests tests/soak/soak.bats
 
 # Fuzzing, in a build of its own. tests/fuzz/NAME_seeds.sh, if there is one, fills the first corpus.
 FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))

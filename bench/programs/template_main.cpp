@@ -1,4 +1,5 @@
 // Spreads about a second of work evenly over all the units that were linked in.
+#include <chrono>
 #include <cstdio>
 #include <vector>
 
@@ -15,8 +16,10 @@ void add_unit(long (*work)(int size))
 
 int main()
 {
+    auto start = std::chrono::steady_clock::now();
     long sum = 0;
     for (size_t i = 0; i < 1000; i++)
         sum += units()[i % units().size()](500);
-    std::printf("%ld\n", sum);
+    std::chrono::duration<double> loop = std::chrono::steady_clock::now() - start;
+    std::printf("Loop time of %f for a sum of %ld\n", loop.count(), sum);
 }

@@ -45,3 +45,10 @@ eventually() {
         sleep 0.02
     done
 }
+
+# doc_block PAGE LANGUAGE [N]: prints the page's Nth fenced block in that language, or all of them.
+doc_block() {
+    awk -v fence="\`\`\`$2" -v wanted="${3:-0}" '
+        /^```/ { inside = $0 == fence; count += inside; next }
+        inside && (!wanted || count == wanted)' "$ROOT/$1" | grep .
+}

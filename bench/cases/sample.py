@@ -1,0 +1,36 @@
+"""The cost of one sample with its stack, from the time taken from a spinning thread."""
+
+from typing import Callable
+
+from harness import (PRELOADED, PROGRAMS, Command, Environment, against_peers, build, medians, note,
+                     run)
+from peers import GPERFTOOLS, PERF_RECORD, TICKS_PER_SECOND
+
+
+def stolen(command: Command, env: Environment = None) -> Callable[[], float]:
+    return lambda: float(run(command, env).output) / 1e6 / TICKS_PER_SECOND
+
+
+def costs(command: Command, rounds: int, **more: Callable[[], float]) -> dict[str, float]:
+    figures = medians({"none": stolen(command), "hotline": stolen(command, PRELOADED), **more}, rounds)
+    floor = figures.pop("none")
+    return {name: figure - floor for name, figure in figures.items()}
+
+
+def compare(label: str, command: Command, rounds: int) -> None:
+    empty = build(PROGRAMS / "empty_handler.c", "-shared", "-fPIC")
+    figures = costs(command, rounds, perf=stolen([*PERF_RECORD, *command]),
+                    gperftools=stolen(command, GPERFTOOLS),
+                    empty=stolen(command, {"LD_PRELOAD": str(empty)}))
+    ours, floor = figures.pop("hotline"), figures.pop("empty")
+    against_peers(label, ours, figures, 1 / 3)
+    against_peers("", ours, {"an empty handler": floor}, 1.15)
+
+
+def measure() -> None:
+    program = build(PROGRAMS / "stolen_time.c", "-pthread")
+    compare("35 frames", [program], rounds=7)
+    compare("35 frames, among 1,000 threads", [program, 0, 1000], rounds=3)
+    compare("200 frames", [program, 165], rounds=3)
+    note("100,000 frames", costs([program, 100_000], rounds=3)["hotline"], "s",
+         "every profiler cuts these, at its own depth")
