@@ -5,19 +5,10 @@
 #ifndef HL_ANALYSIS_SUMMARY_H
 #define HL_ANALYSIS_SUMMARY_H
 
+#include "analysis/cost.h"
 #include "analysis/findings.h"
 
-enum {
-    HL_SUMMARY_HOTSPOTS = 10,
-    HL_SUMMARY_REGIONS = 5,
-    HL_SUMMARY_RANK_COLUMNS = 4, /* with more ranks, show their spread instead */
-};
-
-/* One figure over the model's ranks. */
-struct hl_rank_spread {
-    uint64_t least, mean, most;
-    uint32_t most_rank; /* the number of the rank that has the most */
-};
+enum { HL_SUMMARY_HOTSPOTS = 10, HL_SUMMARY_REGIONS = 5 };
 
 /* A function's own work, or a call into MPI, OpenMP or a lock from one function. */
 struct hl_hotspot {
@@ -28,8 +19,7 @@ struct hl_hotspot {
     const struct hl_loop *loop; /* the one that holds most of the function's time, or NULL */
     uint64_t hits, weight;
     double share;
-    struct hl_rank_spread spread;
-    uint64_t by_rank[HL_SUMMARY_RANK_COLUMNS]; /* of the model's first ranks */
+    struct hl_spread spread;
 };
 
 struct hl_rank_summary {
@@ -85,7 +75,7 @@ struct hl_summary {
     /* These follow the filters. */
     uint64_t by_activity[HL_ACTIVITY_COUNT]; /* [HL_ACTIVITY_BLOCKED] is not part of the weight */
     uint64_t spinning, overhead;             /* with work, these two add up to the weight */
-    struct hl_rank_spread activity_spread[HL_ACTIVITY_COUNT];
+    struct hl_spread activity_spread[HL_ACTIVITY_COUNT];
     HL_VECTOR(struct hl_rank_summary) ranks;     /* one for each of the model's */
     HL_VECTOR(struct hl_hotspot) hotspots;       /* the heaviest first */
     HL_VECTOR(struct hl_hotspot) blocked_spots;  /* under --wall; shares are of blocked_weight */

@@ -1,0 +1,202 @@
+#include "analysis/captions.h"
+
+#include "analysis/find.h"
+
+#include <libiberty/libiberty.h>
+#include <string.h>
+
+enum { NAMED_PROGRAMS = 2, LEAST_HITS_FOR_A_VERDICT = 20 };
+
+/* A program with less of the CPU time is somebody's helper. */
+static const double least_program_share = 0.05;
+
+/* With this share of the time, an activity decides the verdict. */
+static const double deciding_share = 0.25;
+
+struct program {
+    const char *name;
+    const struct hl_process *first;
+    uint64_t cpu_ns;
+};
+
+static const char *note_of(const struct hl_process *process, enum hl_note_key key)
+{
+    return process->notes[key].at ? process->notes[key].at : "";
+}
+
+/* As the user called it: `python3`, and not the file that this leads to. */
+static const char *name_of(const struct hl_process *process)
+{
+    const char *called = lbasename(note_of(process, HL_NOTE_COMMAND));
+
+    return *called ? called : lbasename(note_of(process, HL_NOTE_EXECUTABLE));
+}
+
+static int busiest_first(const void *a, const void *b)
+{
+    const struct program *first = a, *second = b;
+
+    return first->cpu_ns != second->cpu_ns ? HL_COMPARE(second->cpu_ns, first->cpu_ns)
+                                           : strcmp(first->name, second->name);
+}
+
+/* Names the programs, and returns the first process of the busiest. */
+static const struct hl_process *name_programs(const struct hl_model *model,
+                                              struct hl_summary *summary)
+{
+    HL_VECTOR(struct program) programs = {0};
+    struct hl_strings names = {0};
+    size_t count = 1;
+
+    HL_EACH(process, model->processes) {
+        hl_id id = hl_intern_id(&names, name_of(process), strlen(name_of(process)));
+        if (id == programs.count)
+            HL_PUSH(programs, (struct program){name_of(process), process, 0});
+        programs.at[id].cpu_ns += process->cpu_ns;
+    }
+    HL_SORT(programs, busiest_first);
+    while (count < programs.count &&
+           (double)programs.at[count].cpu_ns >= least_program_share * (double)summary->cpu_ns)
+        count++;
+    summary->program = programs.at[0].name;
+    for (size_t i = 1; i < count && i < NAMED_PROGRAMS; i++)
+        summary->program =
+            hl_intern_format(&summary->strings, "%s + %s", summary->program, programs.at[i].name);
+    if (count > NAMED_PROGRAMS)
+        summary->program = hl_intern_format(&summary->strings, "%s + %zu more", summary->program,
+                                            programs.count - NAMED_PROGRAMS);
+    const struct hl_process *busiest = programs.at[0].first;
+    hl_strings_free(&names);
+    free(programs.at);
+    return busiest;
+}
+
+static void put_shell_word(const char *word, FILE *line)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
+
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, line);
+        return;
+    }
+    fputc('\'', line);
+    for (; *word; word++) {
+        if (*word == '\'')
+            fputs("'\\'", line);
+        fputc(*word, line);
+    }
+    fputc('\'', line);
+}
+
+/* Joins the words in SIZE bytes, each followed by a NUL. */
+static const char *command_line(const char *words, size_t size, struct hl_strings *strings)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *line = open_memstream(&text, &length);
+
+    for (size_t at = 0; at < size; at += strlen(words + at) + 1) {
+        if (at)
+            fputc(' ', line);
+        put_shell_word(words + at, line);
+    }
+    fclose(line);
+    const char *kept = hl_intern(strings, text);
+    free(text);
+    return kept;
+}
+
+static const char *shell_word(const char *word, struct hl_strings *strings)
+{
+    return command_line(word, strlen(word) + 1, strings);
+}
+
+static const struct hl_hotspot *hottest_work(const struct hl_summary *summary)
+{
+    HL_EACH(spot, summary->hotspots)
+        if (spot->activity == HL_ACTIVITY_WORK)
+            return spot;
+    return NULL;
+}
+
+static const char *name_of_spot(const struct hl_model *model, const struct hl_hotspot *spot,
+                                struct hl_strings *strings)
+{
+    char *name = hl_unique_name(model, spot->function);
+    const char *kept = hl_intern(strings, name);
+
+    free(name);
+    return kept;
+}
+
+static bool has_imbalance(const struct hl_summary *summary)
+{
+    HL_EACH(finding, summary->findings.list)
+        if (finding->kind == HL_FINDING_RANK_IMBALANCE ||
+            finding->kind == HL_FINDING_THREAD_IMBALANCE)
+            return true;
+    return false;
+}
+
+static const char *bound_by(const struct hl_model *model, const struct hl_summary *summary)
+{
+    const uint64_t *time = summary->by_activity;
+    uint64_t openmp = time[HL_ACTIVITY_OPENMP_WAIT] + time[HL_ACTIVITY_OPENMP_OVERHEAD];
+    uint64_t most = HL_MAX(openmp, HL_MAX(time[HL_ACTIVITY_MPI], time[HL_ACTIVITY_LOCK]));
+
+    if (summary->off_cpu_ns > summary->cpu_ns && !model->narrowed)
+        return "Mostly off the CPU";
+    if ((double)most < deciding_share * (double)model->weight)
+        return summary->system_ns > summary->user_ns ? "Mostly in the kernel" : "Compute-bound";
+    if (most == time[HL_ACTIVITY_MPI])
+        return "Much time in MPI";
+    return most == openmp ? "Much time in the OpenMP runtime" : "Much time in locks";
+}
+
+static const char *verdict_of(const struct hl_model *model, struct hl_summary *summary)
+{
+    const struct hl_hotspot *start = hottest_work(summary);
+    const char *balance = "", *advice = "";
+
+    if (model->hits < LEAST_HITS_FOR_A_VERDICT)
+        return model->hits ? "Too few samples to judge by." : "No samples were taken.";
+    if (start)
+        advice = hl_intern_format(&summary->strings, "Start with %s.",
+                                  name_of_spot(model, start, &summary->strings));
+    if (model->event)
+        return advice;
+    if (has_imbalance(summary))
+        balance = ", with uneven work";
+    else if (model->ranks.count > 1)
+        balance = ", with even work";
+    return hl_intern_format(&summary->strings, "%s%s.%s%s", bound_by(model, summary), balance,
+                            start ? " " : "", advice);
+}
+
+static const char *next_command(const struct hl_model *model, struct hl_summary *summary)
+{
+    struct hl_strings *strings = &summary->strings;
+    const struct hl_hotspot *start = hottest_work(summary);
+    const char *path = model->path ? shell_word(model->path, strings) : "";
+
+    if (!start)
+        return hl_intern_format(strings, "hotline tree %s", path);
+    /* Of code without a name, what matters is who calls it. */
+    const char *view = model->functions.at[start->function].named ? "annotate" : "callers";
+    return hl_intern_format(strings, "hotline %s %s %s", view,
+                            shell_word(name_of_spot(model, start, strings), strings), path);
+}
+
+void hl_write_captions(const struct hl_model *model, struct hl_summary *summary)
+{
+    const struct hl_process *process = name_programs(model, summary);
+
+    summary->command = command_line(note_of(process, HL_NOTE_COMMAND),
+                                    process->notes[HL_NOTE_COMMAND].size, &summary->strings);
+    summary->host = note_of(process, HL_NOTE_HOST);
+    summary->cpu_model = note_of(process, HL_NOTE_CPU_MODEL);
+    summary->kernel = note_of(process, HL_NOTE_KERNEL);
+    summary->verdict = verdict_of(model, summary);
+    summary->next_command = next_command(model, summary);
+}
