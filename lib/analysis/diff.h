@@ -29,12 +29,16 @@ struct hl_change {
 struct hl_diff {
     struct hl_table tables[2]; /* by side */
     struct hl_diff_options options;
-    struct hl_change whole;              /* it has no rows */
+    double sigmas;          /* the standard errors in the sampling part of each noise */
+    struct hl_change whole; /* it has no rows */
     HL_VECTOR(struct hl_change) changes; /* significant ones first, then the largest first */
 };
 
+/* Whether the same binaries ran the same command. */
+bool hl_is_rerun(const struct hl_model *before, const struct hl_model *after);
+
 /* One run of each cannot show how the machine's speed varies, so this is an allowance. It is wider
- * when the same binaries ran the same command, as then little else can have changed. */
+ * for a rerun, as then little else can have changed. */
 double hl_usual_variation(const struct hl_model *before, const struct hl_model *after);
 
 /* Functions are paired by name; lines and loops by their function and their source text or else
@@ -42,5 +46,8 @@ double hl_usual_variation(const struct hl_model *before, const struct hl_model *
 bool hl_diff_of(const struct hl_model *before, const struct hl_model *after,
                 struct hl_diff_options options, struct hl_diff *diff, struct hl_error *error);
 void hl_diff_free(struct hl_diff *diff);
+
+/* The text by which FUNCTION of MODEL is paired with those of OTHER. The caller frees it. */
+char *hl_diff_key(const struct hl_model *model, hl_id function, const struct hl_model *other);
 
 #endif

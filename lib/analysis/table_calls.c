@@ -1,40 +1,12 @@
 /* Tables of the calls in which a program waits: into MPI, OpenMP or a lock, or wherever it blocks.
  */
+#include "analysis/calls.h"
 #include "analysis/rows.h"
-
-/* A thread that blocks in fwrite is several frames deep in the C library. The call that matters is
- * the outermost of those frames. */
-static hl_id entry_into_library(const struct hl_model *model, hl_id stack)
-{
-    hl_id module = model->sites.at[model->stacks.at[stack].site].module;
-
-    if (model->modules.at[module].flags & HL_MODULE_EXECUTABLE)
-        return stack;
-    for (hl_id caller; (caller = model->stacks.at[stack].caller) != HL_NONE; stack = caller)
-        if (model->sites.at[model->stacks.at[caller].site].module != module)
-            break;
-    return stack;
-}
-
-struct call {
-    hl_id function, line;
-};
-
-static struct call call_in(const struct hl_model *model, hl_id stack)
-{
-    if (model->stacks.at[stack].activity != HL_ACTIVITY_WORK)
-        return (struct call){hl_stack_call(model, stack), hl_stack_calling_line(model, stack)};
-
-    const struct hl_stack *entry = &model->stacks.at[entry_into_library(model, stack)];
-    hl_id line = hl_site_line(model, entry->site, model->sites.at[entry->site].lines.count - 1);
-    return (struct call){model->lines.at[line].function,
-                         entry->caller == HL_NONE ? HL_NONE : hl_stack_line(model, entry->caller)};
-}
 
 static hl_id call_row(struct hl_table_draft *draft, hl_id stack)
 {
     const struct hl_model *model = draft->table.model;
-    struct call call = call_in(model, stack);
+    struct hl_call call = hl_call_of(model, stack);
     hl_id line = draft->table.options.by == HL_BY_CALL_SITE ? call.line : HL_NONE;
     struct hl_row *added;
     hl_id row = hl_draft_row(draft, call.function, line, &added);

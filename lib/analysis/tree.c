@@ -5,7 +5,7 @@
 #include <libiberty/libiberty.h>
 #include <string.h>
 
-static bool is_start_up_code(const struct hl_model *model, hl_id id)
+bool hl_is_start_up_code(const struct hl_model *model, hl_id id)
 {
     static const char *const libraries[] = {"libc.so", "libc-2.", "libpthread"};
     static const char *const functions[] = {"_start",
@@ -37,7 +37,7 @@ static hl_id extend_by_functions(struct hl_paths *paths, hl_id path, hl_id site,
     (void)context;
     for (uint32_t depth = model->sites.at[site].lines.count; depth-- > 0;) {
         hl_id function = model->lines.at[hl_site_line(model, site, depth)].function;
-        if (path == HL_ROOT_PATH ? !is_start_up_code(model, function)
+        if (path == HL_ROOT_PATH ? !hl_is_start_up_code(model, function)
                                  : paths->all.at[path].key != function)
             path = hl_path_step(paths, path, function);
     }

@@ -26,4 +26,7 @@ struct hl_tree {
 
 struct hl_tree hl_tree_of(const struct hl_model *model, struct hl_tree_options options);
 
+/* Whether FUNCTION is left out at the outer end of a whole stack. */
+bool hl_is_start_up_code(const struct hl_model *model, hl_id function);
+
 #endif

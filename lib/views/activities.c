@@ -37,6 +37,15 @@ void hl_json_activities(json_t *record, const struct hl_model *model, const uint
                        (double)weights[activity]);
 }
 
+uint64_t hl_weight_on_cpu(const uint64_t *weights)
+{
+    uint64_t sum = 0;
+
+    for (int activity = 0; activity < HL_ACTIVITY_BLOCKED; activity++)
+        sum += weights[activity];
+    return sum;
+}
+
 static size_t bar_length(uint64_t weight, uint64_t full)
 {
     return weight >= full ? BAR_WIDTH : (size_t)(BAR_WIDTH * (double)weight / (double)full + 0.5);
@@ -45,12 +54,9 @@ static size_t bar_length(uint64_t weight, uint64_t full)
 struct hl_figure hl_activity_bar(const uint64_t *weights, uint64_t full)
 {
     struct hl_figure bar = {""};
-    uint64_t on_cpu = 0;
 
-    for (int activity = 0; activity < HL_ACTIVITY_BLOCKED; activity++)
-        on_cpu += weights[activity];
     if (full) {
-        memset(bar.text, '.', bar_length(on_cpu, full));
+        memset(bar.text, '.', bar_length(hl_weight_on_cpu(weights), full));
         memset(bar.text, '#', bar_length(weights[HL_ACTIVITY_WORK], full));
     }
     return bar;

@@ -13,8 +13,10 @@ const char *hl_activity_key(enum hl_activity activity);
 /* HL_BLOCKED_SELF for HL_ACTIVITY_BLOCKED, else HL_SELF. */
 enum hl_measure hl_activity_measure(enum hl_activity activity);
 
-/* WEIGHTS go by activity. */
+/* Here and below, WEIGHTS go by activity. */
 void hl_json_activities(json_t *record, const struct hl_model *model, const uint64_t *weights);
+
+uint64_t hl_weight_on_cpu(const uint64_t *weights);
 
 /* "######....": work, then other time on the CPU, where a full bar is FULL. */
 struct hl_figure hl_activity_bar(const uint64_t *weights, uint64_t full);

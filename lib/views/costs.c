@@ -153,6 +153,7 @@ json_t *hl_json_head(const struct hl_model *model)
     json_t *head = json_object(), *problems = json_array();
 
     hl_json_count(head, "ranks", model->ranks.count);
+    hl_json_weight(head, "elapsed", false, (double)model->elapsed_ns);
     hl_json_count(head, "samples", model->hits);
     hl_json_string(head, "event", model->event);
     hl_json_weight(head, "sampled", model->event, (double)model->weight);

@@ -54,7 +54,9 @@ static int readable_width(const struct hl_grid_column *column)
 {
     int enough = column->fit == HL_FIT_NAME ? READABLE_NAME : READABLE_TEXT;
 
-    return column->fit == HL_FIT_RIGHT ? column->width : HL_MIN(column->width, enough);
+    return column->fit == HL_FIT_RIGHT || column->fit == HL_FIT_TREE
+               ? column->width
+               : HL_MIN(column->width, enough);
 }
 
 static int table_width(const struct hl_grid *grid, bool when_narrowed)

@@ -112,14 +112,3 @@ const char *hl_labels_note(struct hl_labels *labels)
                ? hl_intern_format(&labels->strings, "Namespace %s omitted.", labels->namespace)
                : NULL;
 }
-
-const char *hl_source_text(const struct hl_model *model, hl_id module, const char *file,
-                           uint32_t line)
-{
-    struct hl_symbols *symbols = model->modules.at[module].symbols;
-    const char *text = hl_symbols_source_line(symbols, file, line);
-
-    if (!text || hl_symbols_source_state(symbols, file) == HL_SOURCE_SUSPECT)
-        return "";
-    return text + strspn(text, " \t");
-}

@@ -32,8 +32,4 @@ const char *hl_place_label(struct hl_labels *labels, const char *file, uint32_t 
 /* "Namespace LAMMPS_NS:: omitted." if a label so far has done so; else NULL. */
 const char *hl_labels_note(struct hl_labels *labels);
 
-/* The line without its indentation; "" if it cannot be had, or may not be the one that ran. */
-const char *hl_source_text(const struct hl_model *model, hl_id module, const char *file,
-                           uint32_t line);
-
 #endif

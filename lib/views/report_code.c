@@ -1,4 +1,5 @@
 /* Text tables whose rows are code: functions, lines, loops, modules and calls. */
+#include "analysis/source_text.h"
 #include "views/notes.h"
 #include "views/report_parts.h"
 

@@ -38,6 +38,7 @@ enum hl_fit {
     HL_FIT_RIGHT, /* padded on the left */
     HL_FIT_NAME,  /* padded on the right; too long, it loses its middle */
     HL_FIT_PATH,  /* padded on the right; too long, it loses its start */
+    HL_FIT_TREE,  /* as HL_FIT_LEFT, but a grid gives up its optional columns to keep it whole */
 };
 
 /* Takes exactly COLUMNS columns. */
