@@ -34,8 +34,9 @@ lint-tidy:
 	@printf '%s\n' $(filter %.c %.cpp,$(FILES)) | xargs -r -P$(shell nproc) -I@ \
 		clang-tidy --quiet @ -- -fno-caret-diagnostics $(TIDY_FLAGS)
 
+# The two exceptions take every bats test for a subshell that loses its variables.
 lint-shell:
-	$(call check,shellcheck -x -P SCRIPTDIR,$(sort $(SHELL_FILES)))
+	$(call check,shellcheck -x -P SCRIPTDIR -e SC2030 -e SC2031,$(sort $(SHELL_FILES)))
 
 lint-js:
 	$(call check,$(ESLINT),$(JS_FILES))

@@ -4,6 +4,7 @@
 // exit: 0
 // hot: malloc outside_allocator
 #include "host.h"
+#include <stdatomic.h>
 
 enum { HEADER = 64 };
 
@@ -23,7 +24,7 @@ HOT void *malloc(size_t size)
     pthread_sigmask(SIG_BLOCK, &alarm_only, &previous);
     SPIN(rounds);
     size_t taken = (size / HEADER + 2) * HEADER;
-    char *block = heap + (used += taken) - taken;
+    char *block = heap + atomic_fetch_add(&used, taken);
     *(size_t *)block = size;
     calls++;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
