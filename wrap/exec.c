@@ -22,9 +22,10 @@
 
 #define EXEC(file, is_searched, call)                                                              \
     ({                                                                                             \
-        before_exec(file, is_searched);                                                            \
+        bool has_ended = before_exec(file, is_searched);                                           \
         int failure = REVEALED(int, call);                                                         \
-        hl_resume_after_end();                                                                     \
+        if (has_ended)                                                                             \
+            after_failed_exec();                                                                   \
         failure;                                                                                   \
     })
 
@@ -55,16 +56,26 @@ static void find_target(void *argument)
 
 /* Shells and interpreters try one folder after another: only the attempt that can work ends the
  * profile. */
-static void before_exec(const char *file, bool is_searched)
+static bool before_exec(const char *file, bool is_searched)
 {
     struct target target = {file, is_searched ? hl_variable(environ, "PATH") : "", true};
 
     if (!hl_is_our_process())
-        return;
-    if (file && hl_profile.process)
+        return false;
+    if (file)
         hl_run_quietly(find_target, &target);
-    if (target.exists)
-        hl_end(HL_ENDING_EXEC, 0, true);
+    if (!target.exists)
+        return false;
+    /* A request from `hotline where` that arrived during the exec would kill the new program. */
+    hl_remove_mark();
+    hl_end(HL_ENDING_EXEC, 0, true);
+    return true;
+}
+
+static void after_failed_exec(void)
+{
+    hl_resume_after_end();
+    hl_leave_mark();
 }
 
 WRAP(int, execve, (const char *path, char *const arguments[], char *const environment[]))

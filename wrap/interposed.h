@@ -5,7 +5,7 @@
 /* clang-format off */
 #define HL_INTERPOSED(X) \
     X(pthread_create) X(thrd_create) X(timer_create) X(mq_notify) \
-    X(_exit) X(_Exit) X(daemon) X(dlclose) X(fpathconf) X(getenv) \
+    X(_exit) X(_Exit) X(daemon) X(dlclose) X(fpathconf) X(getenv) X(prctl) X(__monstartup) \
     X(execve) X(execv) X(execvp) X(execvpe) X(execl) X(execle) X(execlp) X(fexecve) \
     X(posix_spawn) X(posix_spawnp) X(system) X(popen) \
     X(sigaction) X(signal) X(ssignal) X(sysv_signal) X(__sysv_signal) X(sigset) X(siginterrupt) \

@@ -96,3 +96,12 @@ WRAP(int, siginterrupt, (int signal, int interrupts))
     action.sa_flags = interrupts ? action.sa_flags & ~SA_RESTART : action.sa_flags | SA_RESTART;
     return wrapper_of_sigaction(signal, &action, NULL);
 }
+
+/* A program built with -pg has libc install a handler for SIGPROF, past the wrappers. */
+WRAP(void, __monstartup, (unsigned long low, unsigned long high))
+{
+    hl_start_if_needed();
+    REAL(__monstartup)(low, high);
+    if (hl_is_active())
+        hl_actions_take_over();
+}

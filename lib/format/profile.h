@@ -26,8 +26,8 @@ struct hl_header {
     uint64_t unused[3];
 };
 
-/* A record's offset in the file, divided by HL_ALIGNMENT; 0 is "none". References point to earlier
- * records, except in a timeline. */
+/* A record's offset in its process's own file (also after a merge), divided by HL_ALIGNMENT; 0 is
+ * "none". References point to earlier records, except in a timeline. */
 typedef uint32_t hl_ref;
 
 enum hl_record_type {

@@ -89,7 +89,8 @@ static void restart_in_child(void *unused)
 
 static void after_fork(void)
 {
-    hl_run_quietly(restart_in_child, NULL);
+    if (hl_process.pid)
+        hl_run_quietly(restart_in_child, NULL);
 }
 
 static void say_role(void)
@@ -115,6 +116,24 @@ void hl_start(char **arguments, char **environment, const char *library)
     hl_adopt_thread();
     pthread_atfork(NULL, NULL, after_fork);
     hl_sampling_start();
+}
+
+void hl_withdraw(void)
+{
+    if (hl_is_profiling())
+        hl_warn(
+            "pid %d: the profile ends here, as the program forbids system calls that hotline needs",
+            hl_process.pid);
+    hl_end(HL_ENDING_NONE, 0, false);
+    hl_remove_mark();
+    hl_actions_hand_back();
+    hl_mask_reveal();
+    if (hl_self)
+        hl_altstack_remove(hl_self);
+    pthread_setspecific(end_of_thread, NULL);
+    hl_self = NULL;
+    hl_process.is_sampled = false;
+    hl_process.pid = 0;
 }
 
 static void change_rank(void *argument)

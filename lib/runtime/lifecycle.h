@@ -18,6 +18,9 @@ void hl_begin_thread(struct hl_thread *self);
 /* For a thread that libc started by itself, and that may have been here before. */
 void hl_adopt_thread(void);
 
+/* Writes the profile as it is, and makes the runtime passive for good. */
+void hl_withdraw(void);
+
 /* After MPI_Init, which may change this process's rank, role and file name. */
 void hl_become_rank(uint32_t rank, uint32_t rank_count);
 

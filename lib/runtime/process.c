@@ -13,6 +13,8 @@ enum { LONGEST_COMMAND = 4096, LONGEST_QUOTE = 200 };
 
 struct hl_process hl_process;
 
+static long mark;
+
 static char *copy_string(char **room, const char *text)
 {
     char *copy = *room;
@@ -103,15 +105,22 @@ static void choose_run(void)
     hl_process.run_id = given ? given : ancestry.run_id;
 }
 
-/* The name of an empty mapping tells descendants and `hotline where` that the runtime is here. */
-static void leave_mark(void)
+void hl_remove_mark(void)
 {
+    if (mark > 0)
+        hl_unmap_memory((void *)mark, 1);
+    mark = 0;
+}
+
+void hl_leave_mark(void)
+{
+    hl_remove_mark();
     long fd =
         HL_SYS(memfd_create, hl_process.is_launcher ? HL_LAUNCHER_MARK : HL_MARK, MFD_CLOEXEC);
 
     if (fd < 0)
         return;
-    HL_SYS(mmap, 0, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
+    mark = HL_SYS(mmap, 0, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
     HL_SYS(close, fd);
 }
 
@@ -128,7 +137,7 @@ bool hl_process_learn(char **arguments, char **environment)
     note_start();
     choose_role();
     choose_run();
-    leave_mark();
+    hl_leave_mark();
     return true;
 }
 
@@ -149,7 +158,7 @@ void hl_process_become_rank(uint32_t rank, uint32_t rank_count)
     hl_process.is_launcher = false;
     choose_role();
     if (was_launcher)
-        leave_mark();
+        hl_leave_mark();
 }
 
 bool hl_is_our_process(void)

@@ -40,6 +40,10 @@ void hl_process_after_fork(void);
 /* After MPI_Init, which knows the rank better than the launcher's variables do. */
 void hl_process_become_rank(uint32_t rank, uint32_t rank_count);
 
+/* The name of an empty mapping tells descendants and `hotline where` that the runtime is here. */
+void hl_leave_mark(void);
+void hl_remove_mark(void);
+
 /* False while the runtime is not active, and in a child that shares our memory or bypassed the fork
  * handlers: such a caller must change nothing. Signal-safe. */
 bool hl_is_our_process(void);

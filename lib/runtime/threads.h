@@ -29,7 +29,7 @@ struct hl_thread {
     int timer;
     void *perf_page;
     uint32_t samples, end_rounds;
-    uint64_t started_at, recorded_cpu_ns, next_update_at;
+    uint64_t started_at, recorded_cpu_ns, system_ns, next_update_at;
     struct hl_timeline timeline; /* its `thread` is the thread's record, or 0 if it has none yet */
     struct hl_unwinder unwinder;
     struct hl_thread_start start;

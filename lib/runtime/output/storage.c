@@ -124,6 +124,7 @@ static bool map_file(long fd)
         HL_SYS(mmap, image->bytes, image->capacity, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
                fd, 0) < 0) {
         image->usable_size = image->visible_size = image->capacity;
+        HL_SYS(ftruncate, fd, image->size);
         return false;
     }
     /* No reading ahead, which would count as the program's memory. */

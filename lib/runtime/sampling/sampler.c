@@ -92,6 +92,7 @@ static void keep_up_to_date(struct hl_thread *self, uint64_t now)
 {
     self->next_update_at = now + HL_SECOND / 2;
     hl_update_thread_record(self);
+    hl_sources_note_system_time(self);
     if (now >= next_update_at) {
         next_update_at = now + HL_SECOND;
         hl_profile_update_usage();

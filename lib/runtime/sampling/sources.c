@@ -9,11 +9,12 @@
 #include <linux/perf_event.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 /* The timer expires far more often than the tick can tell, so each tick that finds the thread
  * running gives a sample, and the overrun gives the CPU time since the last one without a system
  * call. */
-enum { EXPIRIES_PER_TICK = 16 };
+enum { EXPIRIES_PER_TICK = 16, LONG_GAP_TICKS = 16 };
 
 static struct {
     bool is_chosen;
@@ -132,6 +133,7 @@ void hl_sources_start(struct hl_thread *self)
     long page = source.uses_perf ? open_event(self->tid) : 0;
 
     self->has_ticked = self->has_timer = false;
+    self->system_ns = 0;
     self->perf_page = page > 0 ? (void *)page : NULL;
     long result = source.timer_period_ns ? start_timer(self) : page;
     if (result < 0 && !atomic_exchange(&has_warned, true))
@@ -156,6 +158,26 @@ bool hl_is_sample(const siginfo_t *info)
     return info->si_code == POLL_IN && source.uses_perf;
 }
 
+/* A long gap is one long system call, or time with SIGPROF really blocked. The second was spent
+ * nobody knows where, and must not be charged to the place where the signal got through. */
+static uint64_t known_part_of(struct hl_thread *self, uint64_t gap_ns)
+{
+    uint64_t before = self->system_ns;
+
+    hl_sources_note_system_time(self);
+    uint64_t known = self->system_ns - before + hl_tick_ns();
+    return known < gap_ns ? known : gap_ns;
+}
+
+void hl_sources_note_system_time(struct hl_thread *self)
+{
+    struct rusage usage = {0};
+
+    HL_SYS(getrusage, RUSAGE_THREAD, &usage);
+    self->system_ns =
+        (uint64_t)usage.ru_stime.tv_sec * HL_SECOND + (uint64_t)usage.ru_stime.tv_usec * 1000;
+}
+
 struct hl_tick hl_read_tick(struct hl_thread *self, const siginfo_t *info,
                             const ucontext_t *context)
 {
@@ -167,6 +189,8 @@ struct hl_tick hl_read_tick(struct hl_thread *self, const siginfo_t *info,
     if (!self->has_ticked && tick.weight < hl_tick_ns())
         tick.weight = hl_tick_ns();
     self->has_ticked = true;
+    if (cpu_ns > source.period + LONG_GAP_TICKS * hl_tick_ns())
+        tick.weight = known_part_of(self, cpu_ns);
     if (self->perf_page && !hl_arch_context_in_syscall(context))
         tick.weight = 0;
     return tick;

@@ -15,6 +15,9 @@ uint64_t hl_tick_ns(void);
 void hl_sources_start(struct hl_thread *self);
 void hl_sources_stop(struct hl_thread *self);
 
+/* Call it now and then: it is the base from which a long system call is recognised. */
+void hl_sources_note_system_time(struct hl_thread *self);
+
 bool hl_is_sample(const siginfo_t *info);
 
 struct hl_tick {

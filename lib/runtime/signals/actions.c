@@ -2,6 +2,7 @@
 
 #include "runtime/process.h"
 #include "runtime/signals/handlers.h"
+#include "runtime/signals/mask.h"
 
 #include <stdatomic.h>
 
@@ -84,8 +85,9 @@ static struct sigaction real_for(int signal)
         real.sa_flags = (int)((unsigned)real.sa_flags & ~SA_RESETHAND) | SA_SIGINFO |
                         (hl_action_is_guarding(signal) ? SA_ONSTACK : 0);
         /* The program's alternate stack may be too small for a second handler. */
-        if (action->flags & SA_ONSTACK)
-            hl_store_signals(&real.sa_mask, action->mask | HL_SIGNAL(SIGPROF));
+        hl_store_signals(&real.sa_mask, action->flags & SA_ONSTACK
+                                            ? action->mask | HL_SIGNAL(SIGPROF)
+                                            : hl_mask_for_handler(action->mask));
     }
     return real;
 }
@@ -117,6 +119,15 @@ void hl_actions_take_over(void)
             continue;
         remember(signal, &real);
         install(signal);
+    }
+}
+
+void hl_actions_hand_back(void)
+{
+    for (int signal = 1; signal < NSIG; signal++) {
+        struct sigaction real, shown = shown_for(&actions[signal]);
+        if (signal != SIGPROF && __sigaction(signal, NULL, &real) == 0 && is_ours(&real))
+            __sigaction(signal, &shown, NULL);
     }
 }
 

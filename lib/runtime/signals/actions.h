@@ -25,6 +25,9 @@ struct hl_action {
 /* Installs what the process's role needs. Call it again when the role changes. */
 void hl_actions_take_over(void);
 
+/* Installs the program's own actions, except for SIGPROF, which timers may still send. */
+void hl_actions_hand_back(void);
+
 /* Stands in for sigaction, errno and all. */
 int hl_action_change(int signal, const struct sigaction *wanted, struct sigaction *old);
 

@@ -163,7 +163,9 @@ __attribute__((section("hotline_wrappers"))) void hl_on_handled(int signal, sigi
         return;
     }
     hl_handler_runs.programs++;
+    hl_signals outer_hidden = hl_mask_enter_handler(hl_program_action(signal)->mask, context);
     function(signal, info, context);
+    hl_mask_leave_handler(outer_hidden);
     if (signal == SIGABRT)
         die_from_relay(die_if_aborting, info, context);
 }

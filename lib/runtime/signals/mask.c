@@ -66,6 +66,25 @@ int hl_mask_change(hl_mask_function *change, int how, const sigset_t *set, sigse
     return 0;
 }
 
+hl_signals hl_mask_for_handler(hl_signals mask)
+{
+    return mask & HL_SIGNAL(SIGPROF) ? (mask & ~HL_SIGNAL(SIGPROF)) | STAND_IN : mask;
+}
+
+hl_signals hl_mask_enter_handler(hl_signals mask, const ucontext_t *context)
+{
+    hl_signals outer_hidden = hidden, added = mask & (HL_SIGNAL(SIGPROF) | STAND_IN);
+
+    if (added)
+        hidden = hidden_in(hl_signals_of(&context->uc_sigmask)) | added;
+    return outer_hidden;
+}
+
+void hl_mask_leave_handler(hl_signals outer_hidden)
+{
+    hidden = outer_hidden;
+}
+
 hl_signals hl_mask_hidden(void)
 {
     return hidden;
