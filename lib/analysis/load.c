@@ -210,7 +210,7 @@ static struct hl_model *load(const struct hl_inputs *inputs, const struct hl_loa
 struct hl_model *hl_model_load(char *const *paths, size_t path_count,
                                const struct hl_load_options *options, struct hl_error *error)
 {
-    struct hl_inputs inputs = {0};
+    struct hl_inputs inputs = {.wants_dumps = options->parts & HL_LOAD_DUMPS};
     struct hl_model *model =
         hl_find_inputs(&inputs, paths, path_count, error) ? load(&inputs, options, error) : NULL;
 

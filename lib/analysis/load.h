@@ -23,6 +23,7 @@ bool hl_check_filters(const struct hl_filters *filters, struct hl_error *error);
 enum hl_load_part {
     HL_LOAD_NAMES = 1,    /* functions, lines, activities and folded stacks */
     HL_LOAD_TIMELINE = 2, /* marks and spans */
+    HL_LOAD_DUMPS = 4,    /* from folders, the dumps in place of the profiles */
 };
 
 struct hl_load_options {

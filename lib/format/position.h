@@ -11,6 +11,12 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+/* Starts every line of a dump. */
+#define HL_DUMP_TAG "hotline: rank %u thread %u: "
+
+/* A dump goes on looking this often, until its file has this many looks. */
+enum { HL_LOOK_INTERVAL_NS = 40 * 1000 * 1000, HL_SAVED_LOOKS = 20 };
+
 enum hl_position_state {
     HL_FOUND_RUNNING,
     HL_FOUND_BLOCKED, /* in a system call */
@@ -38,10 +44,9 @@ struct hl_position_record {
     hl_tag tag;
     hl_ref thread;
     hl_ref frame; /* the innermost, or 0 */
-    uint16_t look;
-    uint8_t state;
-    uint8_t flags;
-    uint64_t unix_ns;
+    uint16_t state;
+    uint16_t flags;
+    uint64_t unix_ns; /* of the look: the same for all its threads */
     uint64_t cpu_ns;   /* the thread's own, without what it spent on snapshots */
     uint64_t io_bytes; /* that it has read and written */
     uint64_t pc;       /* the run-time address */

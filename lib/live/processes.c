@@ -1,5 +1,8 @@
 #include "live/processes.h"
 
+#include "base/clock.h"
+#include "settings/ancestry.h"
+
 #include <dirent.h>
 #include <libiberty/libiberty.h>
 #include <signal.h>
@@ -8,6 +11,8 @@
 #include <unistd.h>
 
 typedef HL_VECTOR(char *) strings;
+
+static const uint64_t newborn_ns = 200 * HL_NS_PER_MS;
 
 static FILE *open_proc_file(pid_t pid, const char *name)
 {
@@ -35,26 +40,26 @@ static const char *field_of(const char *status, const char *label)
     return found ? found + strlen(label) : "";
 }
 
-struct status {
-    char state;
-    pid_t parent;
-};
-
-static struct status status_of(pid_t pid)
+/* Zeroed if there is no such process. */
+static struct hl_process_status status_of(pid_t pid)
 {
-    char text[256];
+    struct hl_process_status status = {0};
 
-    read_proc_file(pid, "stat", text, sizeof text);
-    /* "PID (NAME) STATE PARENT", where the name may hold anything. */
-    const char *name_end = strrchr(text, ')');
-    if (!name_end)
-        return (struct status){0};
-    return (struct status){name_end[2], (pid_t)strtol(name_end + 3, NULL, 10)};
+    hl_read_process_status(pid, &status);
+    return status;
 }
 
 char hl_process_state(pid_t pid)
 {
     return status_of(pid).state;
+}
+
+pid_t hl_parse_pid(const char *text)
+{
+    char *end;
+    long number = strtol(text, &end, 10);
+
+    return !*end && number > 0 && number <= INT32_MAX ? (pid_t)number : 0;
 }
 
 static hl_pids numbered_entries(const char *path)
@@ -65,7 +70,7 @@ static hl_pids numbered_entries(const char *path)
     if (!folder)
         return numbers;
     for (struct dirent *entry; (entry = readdir(folder));) {
-        pid_t number = (pid_t)strtol(entry->d_name, NULL, 10);
+        pid_t number = hl_parse_pid(entry->d_name);
         if (number > 0)
             HL_PUSH(numbers, number);
     }
@@ -88,69 +93,6 @@ static bool is_ours(pid_t pid)
     read_proc_file(pid, "status", text, sizeof text);
     const char *user = field_of(text, "\nUid:\t");
     return *user && strtoul(user, NULL, 10) == getuid();
-}
-
-static bool thread_sees_library(pid_t thread)
-{
-    FILE *maps = open_proc_file(thread, "maps");
-    char *line = NULL;
-    size_t capacity = 0;
-    bool found = false;
-
-    if (!maps)
-        return false;
-    while (!found && getline(&line, &capacity, maps) > 0)
-        found = strstr(line, " /memfd:hotline (deleted)\n");
-    free(line);
-    fclose(maps);
-    return found;
-}
-
-static bool has_library(pid_t pid)
-{
-    /* A main thread that has ended shows no mappings. */
-    return thread_sees_library(hl_process_state(pid) == 'Z' ? hl_contact_in(pid).thread : pid);
-}
-
-static hl_pids family_of(pid_t root)
-{
-    hl_pids everyone = numbered_entries("/proc");
-    hl_pids parents = {0}, family = {0};
-
-    HL_EACH(pid, everyone)
-        HL_PUSH(parents, *pid == root ? -1 : status_of(*pid).parent);
-    HL_PUSH(family, root);
-    for (size_t member = 0; member < family.count; member++)
-        for (size_t i = 0; i < parents.count; i++)
-            if (parents.at[i] == family.at[member])
-                HL_PUSH(family, everyone.at[i]);
-    free(parents.at);
-    free(everyone.at);
-    return family;
-}
-
-hl_pids hl_find_job_processes(pid_t root)
-{
-    hl_pids family = family_of(root);
-    hl_pids found = {0};
-
-    HL_EACH(pid, family)
-        if (*pid != getpid() && is_ours(*pid) && has_library(*pid))
-            HL_PUSH(found, *pid);
-    free(family.at);
-    return found;
-}
-
-bool hl_explain_no_processes(pid_t root, struct hl_error *error)
-{
-    if (!hl_process_state(root))
-        return hl_fail(error, "there is no process %d on this node", root);
-    if (!is_ours(root))
-        return hl_fail(error, "process %d belongs to another user", root);
-    return hl_fail(error,
-                   "no program at or below process %d has hotline's library; start the job with "
-                   "`hotline run`, or preload or link the library",
-                   root);
 }
 
 static bool has_request_signal(const char *status, const char *set)
@@ -177,7 +119,7 @@ static enum hl_readiness readiness_of(pid_t thread)
     return HL_READY_ASLEEP;
 }
 
-struct hl_contact hl_contact_in(pid_t pid)
+static struct hl_contact readiest_thread(pid_t pid)
 {
     hl_pids threads = threads_of(pid);
     struct hl_contact best = {0, HL_READY_NEVER};
@@ -189,6 +131,90 @@ struct hl_contact hl_contact_in(pid_t pid)
     }
     free(threads.at);
     return best;
+}
+
+static bool thread_sees_library(pid_t thread)
+{
+    FILE *maps = open_proc_file(thread, "maps");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+
+    if (!maps)
+        return false;
+    while (!found && getline(&line, &capacity, maps) > 0)
+        found = strstr(line, " /memfd:" HL_MARK " (deleted)\n");
+    free(line);
+    fclose(maps);
+    return found;
+}
+
+static bool has_library(pid_t pid)
+{
+    /* A main thread that has ended shows no mappings. */
+    return thread_sees_library(hl_process_state(pid) == 'Z' ? readiest_thread(pid).thread : pid);
+}
+
+hl_pids hl_family_of(pid_t root)
+{
+    hl_pids everyone = numbered_entries("/proc");
+    hl_pids parents = {0}, family = {0};
+
+    HL_EACH(pid, everyone)
+        HL_PUSH(parents, *pid == root ? -1 : status_of(*pid).parent_pid);
+    HL_PUSH(family, root);
+    for (size_t member = 0; member < family.count; member++)
+        for (size_t i = 0; i < parents.count; i++)
+            if (parents.at[i] == family.at[member])
+                HL_PUSH(family, everyone.at[i]);
+    free(parents.at);
+    free(everyone.at);
+    return family;
+}
+
+hl_pids hl_find_job_processes(pid_t root)
+{
+    hl_pids family = hl_family_of(root);
+    hl_pids found = {0};
+
+    HL_EACH(pid, family)
+        if (*pid != getpid() && is_ours(*pid) && has_library(*pid))
+            HL_PUSH(found, *pid);
+    free(family.at);
+    return found;
+}
+
+bool hl_explain_no_processes(pid_t root, struct hl_error *error)
+{
+    if (!hl_process_state(root))
+        return hl_fail(error, "there is no process %d on this node", root);
+    if (!is_ours(root))
+        return hl_fail(error, "process %d belongs to another user", root);
+    return hl_fail(error,
+                   "no program at or below process %d has hotline's library; start the job with "
+                   "`hotline run`, or preload or link the library",
+                   root);
+}
+
+/* A young process may be a vfork child, which shows its parent's library, and is about to exec. */
+static bool is_newborn(pid_t pid)
+{
+    uint64_t born_ns = status_of(pid).start_ticks * (HL_NS_PER_S / (uint64_t)sysconf(_SC_CLK_TCK));
+
+    return hl_clock_ns(CLOCK_BOOTTIME) - born_ns < newborn_ns;
+}
+
+struct hl_contact hl_contact_in(pid_t pid)
+{
+    struct hl_contact contact = readiest_thread(pid);
+
+    if (contact.readiness <= HL_READY_LATER)
+        return contact;
+    if (is_newborn(pid))
+        contact.readiness = HL_READY_LATER;
+    else if (!thread_sees_library(contact.thread)) /* it drops its mark before an exec */
+        contact.readiness = HL_READY_NEVER;
+    return contact;
 }
 
 struct hl_job hl_job_of_process(pid_t pid)

@@ -10,6 +10,12 @@
 
 typedef HL_VECTOR(pid_t) hl_pids;
 
+/* 0 if TEXT is not a process id. */
+pid_t hl_parse_pid(const char *text);
+
+/* ROOT and all its descendants, parents first. The caller frees .at. */
+hl_pids hl_family_of(pid_t root);
+
 /* The user's own processes, at or below ROOT, that have the library loaded and are not launchers.
  * Parents come before their children. The caller frees .at. */
 hl_pids hl_find_job_processes(pid_t root);

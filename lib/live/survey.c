@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <errno.h>
+#include <libiberty/libiberty.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -42,11 +43,35 @@ bool hl_survey_open(struct hl_survey *survey, pid_t root, struct hl_error *error
 
 void hl_survey_close(struct hl_survey *survey)
 {
-    hl_survey_forget(survey, 0);
+    hl_survey_forget(survey, UINT64_MAX);
     HL_EACH(respondent, survey->respondents)
         free(respondent->answers.at);
     free(survey->respondents.at);
     close(survey->listener);
+}
+
+bool hl_survey_is_current(const struct hl_survey *survey, pid_t root)
+{
+    hl_pids pids = hl_find_job_processes(root);
+    bool is_current = pids.count == survey->respondents.count;
+
+    for (size_t i = 0; is_current && i < pids.count; i++)
+        is_current =
+            pids.at[i] == survey->respondents.at[i].pid && !survey->respondents.at[i].ended;
+    free(pids.at);
+    return is_current;
+}
+
+static void drop_oldest(struct hl_respondent *respondent, size_t dropped)
+{
+    struct hl_answer *answers = respondent->answers.at;
+
+    if (!dropped)
+        return;
+    for (size_t i = 0; i < dropped; i++)
+        free((void *)answers[i].image.bytes);
+    respondent->answers.count -= dropped;
+    memmove(answers, answers + dropped, respondent->answers.count * sizeof *answers);
 }
 
 static bool send_request(pid_t pid, pid_t thread, uint64_t value)
@@ -59,18 +84,20 @@ static bool send_request(pid_t pid, pid_t thread, uint64_t value)
     return syscall(SYS_rt_tgsigqueueinfo, pid, thread, SIGPROF, &info) == 0;
 }
 
-void hl_survey_ask(struct hl_survey *survey, enum hl_request request, enum hl_readiness needed)
+void hl_survey_ask(struct hl_survey *survey, enum hl_request request)
 {
     HL_EACH(respondent, survey->respondents) {
         if (respondent->ended)
             continue;
         struct hl_contact contact = hl_contact_in(respondent->pid);
-        respondent->ended = contact.readiness == HL_READY_NEVER;
-        if (respondent->ended)
+        if (contact.readiness == HL_READY_NEVER) {
+            respondent->ended = true;
             respondent->awaited = false;
-        else if (contact.readiness >= needed)
+            drop_oldest(respondent, respondent->answers.count);
+        } else if (contact.readiness > HL_READY_LATER) {
             respondent->awaited = send_request(respondent->pid, contact.thread,
                                                hl_make_request(request, survey->token));
+        }
     }
 }
 
@@ -103,10 +130,13 @@ static void read_answer(struct hl_respondent *respondent, int connection)
 
     const struct hl_header *header = (const void *)bytes.at;
     if (bytes.count >= sizeof *header && header->size <= bytes.count)
-        HL_PUSH(respondent->answers,
-                (struct hl_image){"an answer of the job", bytes.at, bytes.count});
+        HL_PUSH(
+            respondent->answers,
+            (struct hl_answer){{"the job's answer", xrealloc(bytes.at, bytes.count), bytes.count},
+                               hl_clock_ns(CLOCK_MONOTONIC)});
     else
         free(bytes.at);
+    respondent->declined = bytes.count == 0 && count == 0;
     respondent->awaited = false;
 }
 
@@ -147,44 +177,63 @@ void hl_survey_await(struct hl_survey *survey, uint64_t deadline_ns)
         continue;
 }
 
-void hl_survey_forget(struct hl_survey *survey, size_t kept)
+void hl_survey_forget(struct hl_survey *survey, uint64_t before_ns)
 {
     HL_EACH(respondent, survey->respondents) {
-        struct hl_image *answers = respondent->answers.at;
-        if (respondent->answers.count <= kept)
-            continue;
-        size_t dropped = respondent->answers.count - kept;
-        for (size_t i = 0; i < dropped; i++)
-            free((void *)answers[i].bytes);
-        memmove(answers, answers + dropped, kept * sizeof *answers);
-        respondent->answers.count = kept;
+        size_t old = 0;
+        HL_EACH(answer, respondent->answers)
+            old += answer->received_ns < before_ns;
+        drop_oldest(respondent, old);
     }
+}
+
+void hl_survey_keep_latest(struct hl_survey *survey)
+{
+    HL_EACH(respondent, survey->respondents)
+        if (respondent->answers.count)
+            drop_oldest(respondent, respondent->answers.count - 1);
+}
+
+const char *hl_excuse_of(const struct hl_respondent *respondent)
+{
+    switch (hl_process_state(respondent->pid)) {
+    case 'T':
+        return "is stopped by a signal";
+    case 't':
+        return "is stopped in a debugger";
+    case 'D':
+        return "is stuck in the kernel, most likely on a file system";
+    default:
+        return "does not answer";
+    }
+}
+
+static void explain_silence(const struct hl_survey *survey, struct hl_error *error)
+{
+    hl_fail(error, "the job has ended");
+    HL_EACH(respondent, survey->respondents)
+        if (!respondent->ended)
+            hl_fail(error, "process %d %s", respondent->pid, hl_excuse_of(respondent));
 }
 
 struct hl_model *hl_survey_load(const struct hl_survey *survey,
                                 const struct hl_load_options *options, struct hl_error *error)
 {
     HL_VECTOR(struct hl_image) images = {0};
-    struct hl_load_options with_names = *options;
-    struct hl_symbol_options symbols = {0};
+    struct hl_symbol_options symbols =
+        options->symbols ? *options->symbols : (struct hl_symbol_options){0};
+    struct hl_load_options named = {options->parts | HL_LOAD_NAMES, options->filters, &symbols};
 
     HL_EACH(respondent, survey->respondents)
         HL_EACH(answer, respondent->answers) {
-            HL_PUSH(images, *answer);
+            HL_PUSH(images, answer->image);
             symbols.pid = respondent->pid;
         }
     if (!images.count) {
-        hl_fail(error, "no process of the job answered");
+        explain_silence(survey, error);
         return NULL;
     }
-    if (options->symbols) {
-        int pid = symbols.pid;
-        symbols = *options->symbols;
-        symbols.pid = pid;
-    }
-    with_names.parts |= HL_LOAD_NAMES;
-    with_names.symbols = &symbols;
-    struct hl_model *model = hl_model_load_images(images.at, images.count, &with_names, error);
+    struct hl_model *model = hl_model_load_images(images.at, images.count, &named, error);
     free(images.at);
     return model;
 }

@@ -27,7 +27,8 @@ static bool parse_call(const char *text, struct hl_blocked_call *call)
     return true;
 }
 
-enum hl_thread_look hl_look_at_thread(int tid, struct hl_blocked_call *call, struct hl_stack *stack)
+enum hl_thread_look hl_look_at_thread(int tid, struct hl_blocked_call *call, struct hl_stack *stack,
+                                      struct hl_frame_state *states)
 {
     char path[64], before[256], after[256];
 
@@ -39,7 +40,10 @@ enum hl_thread_look hl_look_at_thread(int tid, struct hl_blocked_call *call, str
         return HL_LOOK_RUNNING;
     if (!call->pc)
         return HL_LOOK_GONE;
-    hl_unwind_blocked(call->pc, call->sp, stack);
+    if (states)
+        hl_unwind_blocked_with_states(call->pc, call->sp, stack, states);
+    else
+        hl_unwind_blocked(call->pc, call->sp, stack);
     hl_read_start_of(path, after, sizeof after);
     return strcmp(before, after) == 0 ? HL_LOOK_BLOCKED : HL_LOOK_RUNNING;
 }

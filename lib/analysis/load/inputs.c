@@ -47,6 +47,7 @@ static bool list_folder(struct hl_inputs *inputs, const char *folder, path_list 
                         path_list *folders)
 {
     DIR *listing = opendir(folder);
+    const char *suffix = inputs->wants_dumps ? HL_DUMP_SUFFIX : HL_PROFILE_SUFFIX;
     size_t before = profiles->count, entries = 0;
 
     if (!listing)
@@ -54,7 +55,7 @@ static bool list_folder(struct hl_inputs *inputs, const char *folder, path_list 
     for (struct dirent *entry; (entry = readdir(listing));) {
         if (entry->d_name[0] == '.' && entry->d_type != DT_REG)
             continue;
-        if (entry->d_type != DT_DIR && hl_ends_with(entry->d_name, HL_PROFILE_SUFFIX))
+        if (entry->d_type != DT_DIR && hl_ends_with(entry->d_name, suffix))
             HL_PUSH(*profiles, join(inputs, folder, entry->d_name));
         else if (folders && entry->d_type != DT_REG)
             HL_PUSH(*folders, join(inputs, folder, entry->d_name));
@@ -104,6 +105,14 @@ static const char *find_newest_result(struct hl_inputs *inputs)
     return newest;
 }
 
+static bool no_dumps(const char *folder, struct hl_error *error)
+{
+    return hl_fail(error,
+                   "%s: no stacks (*" HL_DUMP_SUFFIX
+                   ") in this folder; a job leaves them when it gets SIGUSR2",
+                   folder);
+}
+
 static bool add_folder(struct hl_inputs *inputs, const char *folder, struct hl_error *error)
 {
     path_list profiles = {0}, folders = {0};
@@ -118,6 +127,8 @@ static bool add_folder(struct hl_inputs *inputs, const char *folder, struct hl_e
         HL_PUSH(inputs->files, (struct hl_input){*path, inputs->arguments.count - 1, NULL});
     free(profiles.at);
     free(folders.at);
+    if (!profiles.count && inputs->wants_dumps)
+        return no_dumps(folder, error);
     return profiles.count ||
            hl_fail(error, "%s: no profiles (*" HL_PROFILE_SUFFIX ") in this folder", folder);
 }
@@ -155,6 +166,8 @@ bool hl_find_inputs(struct hl_inputs *inputs, char *const *paths, size_t path_co
 {
     if (path_count == 0) {
         const char *newest = find_newest_result(inputs);
+        if (!newest && inputs->wants_dumps)
+            return no_dumps(".", error);
         if (!newest)
             return hl_fail(error, "no result in this folder; name one, or make one with "
                                   "`hotline run PROGRAM`");

@@ -16,6 +16,7 @@ struct hl_inputs {
     HL_VECTOR(struct hl_input) files; /* a folder's by name, which is by rank as a rule */
     HL_VECTOR(const char *) arguments;
     struct hl_strings strings;
+    bool wants_dumps; /* set it to search folders for dumps in place of profiles */
 };
 
 /* PATHS are as for hl_model_load. A folder without profiles stands for the folders in it. The

@@ -15,6 +15,10 @@ enum hl_dump_detail { HL_DUMP_PCS, HL_DUMP_STACKS };
  * folded into another dump, as happens in a storm of signals. */
 bool hl_dump_print(enum hl_dump_detail detail, const ucontext_t *context);
 
+/* For a dump signal that a launcher has no handler for. MPICH's passes on only SIGUSR1, so there
+ * this sends SIGNAL to its ranks on this node. */
+void hl_dump_forward(int signal);
+
 /* Serves a SIGPROF that carries a request of format/position.h, as SI_QUEUE or SI_TIMER. Returns
  * false for any other signal. */
 bool hl_dump_answer(const siginfo_t *info, const ucontext_t *context);

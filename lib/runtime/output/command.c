@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -20,6 +21,8 @@ struct launch {
     const struct hl_command *command;
     char path[PATH_MAX];
     enum hl_command_result result;
+    char *output;
+    size_t output_size;
     _Alignas(16) char parent_stack[STACK_SIZE], child_stack[STACK_SIZE];
 };
 
@@ -90,9 +93,21 @@ static void open_standard_files(const struct hl_command *command)
     HL_SYS(memfd_create, "input", 0);
     hl_write_fully(STDIN_FILENO, command->input, command->input_size);
     HL_SYS(lseek, STDIN_FILENO, 0, SEEK_SET);
-    HL_SYS(openat, AT_FDCWD, "/dev/null", O_WRONLY);
+    HL_SYS(memfd_create, "output", 0);
     if (HL_SYS(fcntl, STDERR_FILENO, F_SETFD, 0) != 0)
-        HL_SYS(dup, STDOUT_FILENO);
+        HL_SYS(openat, AT_FDCWD, "/dev/null", O_WRONLY);
+}
+
+/* The supervisor shares the program's memory, so the mapping outlives it. */
+static void map_output(struct launch *launch)
+{
+    long size = HL_SYS(lseek, STDOUT_FILENO, 0, SEEK_END);
+    long address = HL_SYS(mmap, NULL, size, PROT_READ, MAP_PRIVATE, STDOUT_FILENO, 0);
+
+    if (address > 0) {
+        launch->output = (char *)address;
+        launch->output_size = (size_t)size;
+    }
 }
 
 static int become_command(void *argument)
@@ -130,6 +145,8 @@ static int supervise(void *argument)
                                launch->child_stack + STACK_SIZE);
     if (child < 0 || HL_SYS(wait4, child, &status, 0, NULL) != child)
         return 0;
+    if (status == 0 && launch->command->relays_output)
+        map_output(launch);
     if (status == 0)
         launch->result = HL_COMMAND_SUCCEEDED;
     else if (WIFEXITED(status) && launch->result != HL_COMMAND_MISSING)
@@ -145,6 +162,7 @@ enum hl_command_result hl_run_command(const struct hl_command *command)
 
     launch.command = command;
     launch.result = HL_COMMAND_FAILED;
+    launch.output = NULL;
     if (!find_command(launch.path))
         return HL_COMMAND_MISSING;
     /* With no exit signal, it is hidden from the program's wait and SIGCHLD handler. */
@@ -152,5 +170,9 @@ enum hl_command_result hl_run_command(const struct hl_command *command)
         hl_arch_clone(CLONE_VM | CLONE_VFORK, supervise, &launch, launch.parent_stack + STACK_SIZE);
     if (parent > 0)
         HL_SYS(wait4, parent, NULL, __WCLONE, NULL);
+    if (launch.output) {
+        hl_write_stderr(launch.output, launch.output_size);
+        hl_unmap_memory(launch.output, launch.output_size);
+    }
     return launch.result;
 }

@@ -2,6 +2,7 @@
 #ifndef HL_RUNTIME_COMMAND_H
 #define HL_RUNTIME_COMMAND_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,7 @@ struct hl_command {
     const char *const *arguments; /* from "hotline" to a NULL */
     const void *input;            /* its stdin; may be NULL */
     size_t input_size;
+    bool relays_output; /* if it succeeds, its stdout goes to hl_write_stderr */
     uint64_t time_limit_ns;
 };
 

@@ -48,7 +48,7 @@ static enum hl_thread_look look_at_all(const struct watcher *watcher,
 
     for (struct hl_thread *thread = NULL; (thread = hl_next_thread(thread));) {
         int tid = thread->tid;
-        enum hl_thread_look look = hl_look_at_thread(tid, &call, &stack);
+        enum hl_thread_look look = hl_look_at_thread(tid, &call, &stack, NULL);
         best = look < best ? look : best;
         if (look == HL_LOOK_BLOCKED && thread->tid == tid && thread->is_sampled &&
             watcher->phase == WATCHING && !hl_is_paused(sample->at))

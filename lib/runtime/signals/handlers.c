@@ -85,6 +85,8 @@ static void serve_dump_signal(void *argument)
 {
     const struct delivery *delivery = argument;
 
+    if (hl_process.is_launcher && hl_is_our_process())
+        hl_dump_forward(delivery->info->si_signo);
     if (!hl_process.is_enabled || !hl_is_our_process())
         return;
     if (delivery->info->si_signo == hl_process.settings.pcs_signal)

@@ -1,0 +1,147 @@
+#include "live/motion.h"
+
+#include "base/clock.h"
+#include "live/places.h"
+
+#include <string.h>
+
+/* A thread that ran less than this between two looks may have done nothing but answer them. */
+static const uint64_t real_work_ns = 200 * HL_NS_PER_US;
+
+const char *hl_mpi_call_of(const struct hl_model *model, const struct hl_look *look)
+{
+    if (look->activity != HL_ACTIVITY_MPI)
+        return NULL;
+    return model->functions.at[hl_stack_call(model, look->stack)].short_name;
+}
+
+struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position *position)
+{
+    const struct hl_position_record *record = position->record;
+    struct hl_look look = {.record = record, .stack = position->stack, .place = position->stack};
+    uint32_t depth = 0;
+
+    look.activity = model->stacks.at[look.stack].activity;
+    look.waiting = record->state == HL_FOUND_BLOCKED || look.activity != HL_ACTIVITY_WORK;
+    /* A library that waits counts its polls, so only the caller's values show progress. */
+    if (look.waiting) {
+        struct hl_user_place user = hl_user_place_of(model, look.stack);
+        look.place = user.stack;
+        depth = user.depth;
+    }
+    size_t room = (hl_tag_size(record->tag) - offsetof(struct hl_position_record, digests)) /
+                  sizeof *record->digests;
+    uint32_t digest = depth < HL_MIN(record->digest_count, room) ? record->digests[depth] : 0;
+    look.state = hl_hash_pair(digest, look.activity == HL_ACTIVITY_MPI ? 0 : record->io_bytes);
+    return look;
+}
+
+static bool is_unchanged(const struct hl_look *earlier, const struct hl_look *later)
+{
+    bool comparable = !((earlier->record->flags ^ later->record->flags) & HL_POSITION_FROM_PROC);
+
+    return earlier->state == later->state || earlier->record->cpu_ns == later->record->cpu_ns ||
+           !comparable;
+}
+
+/* Whether the thread's values are the same each time that it waits at one place. */
+static bool waits_are_alike(const struct hl_look *looks, size_t count)
+{
+    for (size_t later = 1; later < count; later++) {
+        if (!looks[later].waiting)
+            continue;
+        for (size_t earlier = later; earlier--;) {
+            if (!looks[earlier].waiting || looks[earlier].place != looks[later].place)
+                continue;
+            if (!is_unchanged(&looks[earlier], &looks[later]))
+                return false;
+            break;
+        }
+    }
+    return true;
+}
+
+static size_t looks_at_place(const struct hl_look *looks, size_t count, hl_id place)
+{
+    size_t matches = 0;
+
+    for (size_t i = 0; i < count; i++)
+        matches += looks[i].place == place;
+    return matches;
+}
+
+static bool is_blocking_mpi_call(const char *name)
+{
+    return name && !strstr(name, "_Test") && !strstr(name, "_Iprobe") &&
+           !strstr(name, "_Improbe") && !strstr(name, "_get_status") && !strstr(name, "_Wtime");
+}
+
+/* Whether the thread was in one call all along, or kept polling from the start to the end. */
+static bool waits_throughout(const struct hl_model *model, const struct hl_look *looks,
+                             size_t count)
+{
+    size_t quarter = (count + 3) / 4;
+    bool comes_back = false;
+
+    for (size_t i = 0; i < count; i++) {
+        if (is_blocking_mpi_call(hl_mpi_call_of(model, &looks[i])) &&
+            looks_at_place(looks, count, looks[i].place) < count)
+            return false;
+        if (i < quarter && looks[i].waiting)
+            comes_back |= looks_at_place(looks + count - quarter, quarter, looks[i].place) > 0;
+    }
+    return comes_back && waits_are_alike(looks, count);
+}
+
+/* Whether a running thread that is met again at an instruction has the values that it had there. */
+static bool goes_in_a_circle(const struct hl_look *looks, size_t count)
+{
+    size_t revisits = 0, repeats = 0;
+
+    for (size_t later = 1; later < count; later++) {
+        bool revisit = false, repeat = false;
+        if (looks[later].record->cpu_ns < looks[later - 1].record->cpu_ns + real_work_ns)
+            continue;
+        for (size_t earlier = 0; earlier < later; earlier++) {
+            bool same_place = looks[earlier].place == looks[later].place;
+            revisit |= same_place;
+            repeat |= same_place && looks[earlier].state == looks[later].state;
+        }
+        revisits += revisit;
+        repeats += repeat;
+    }
+    return repeats >= 2 && 3 * repeats >= 2 * revisits;
+}
+
+static bool is_helper(const struct hl_model *model, const struct hl_look *look)
+{
+    return look->waiting && !hl_user_place_of(model, look->stack).found &&
+           model->stacks.at[look->stack].end == HL_STACK_WHOLE;
+}
+
+enum hl_motion hl_motion_of(const struct hl_model *model, const struct hl_look *looks, size_t count)
+{
+    size_t waiting = 0, in_mpi = 0, in_locks = 0, as_helper = 0;
+
+    if (!count)
+        return HL_MOTION_SILENT;
+    for (size_t i = 0; i < count; i++) {
+        waiting += looks[i].waiting;
+        in_mpi += looks[i].activity == HL_ACTIVITY_MPI;
+        in_locks += looks[i].activity != HL_ACTIVITY_MPI && looks[i].activity != HL_ACTIVITY_WORK;
+        as_helper += is_helper(model, &looks[i]);
+    }
+    bool mostly_waiting = 2 * waiting >= count;
+
+    if (as_helper == count)
+        return HL_MOTION_IDLE;
+    if (mostly_waiting && waits_throughout(model, looks, count))
+        return in_mpi ? HL_MOTION_IN_MPI : in_locks ? HL_MOTION_LOCKED : HL_MOTION_BLOCKED;
+    if (in_mpi)
+        return HL_MOTION_COMMUNICATING;
+    if (mostly_waiting)
+        return HL_MOTION_DOZING;
+    if (goes_in_a_circle(looks, count) || hl_is_in_endless_loop(model, looks[count - 1].stack))
+        return HL_MOTION_SPINNING;
+    return HL_MOTION_COMPUTING;
+}

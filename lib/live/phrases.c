@@ -1,0 +1,79 @@
+#include "live/phrases.h"
+
+#include "base/number_list.h"
+#include "live/places.h"
+
+#include <libiberty/libiberty.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_RANGES = 12 };
+
+struct hl_phrase hl_phrase_of(const char *format, ...)
+{
+    struct hl_phrase phrase;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+struct hl_phrase hl_name_numbered(const char *noun, const hl_numbers *numbers)
+{
+    char *list = hl_number_list(numbers->at, numbers->count, MOST_RANGES);
+    bool several = numbers->count && numbers->at[0] != numbers->at[numbers->count - 1];
+    struct hl_phrase phrase = hl_phrase_of("%s%s %s", noun, several ? "s" : "", list);
+
+    free(list);
+    return phrase;
+}
+
+struct hl_phrase hl_name_line(const struct hl_model *model, hl_id line)
+{
+    const struct hl_line *known = &model->lines.at[line];
+
+    if (!known->file || !known->number)
+        return (struct hl_phrase){""};
+    return hl_phrase_of("%s:%u", lbasename(known->file), known->number);
+}
+
+struct hl_phrase hl_name_place(const struct hl_model *model, const struct hl_look *look)
+{
+    hl_id stack = hl_user_place_of(model, look->stack).stack;
+    const char *function = model->functions.at[hl_stack_function(model, stack)].short_name;
+    struct hl_phrase line = hl_name_line(model, hl_stack_line(model, stack));
+
+    return *line.text ? hl_phrase_of("%s (%s)", function, line.text) : hl_phrase_of("%s", function);
+}
+
+const char *hl_name_call(const struct hl_model *model, const struct hl_look *look)
+{
+    hl_id call = look->activity == HL_ACTIVITY_WORK ? hl_user_place_of(model, look->stack).call
+                                                    : hl_stack_call(model, look->stack);
+
+    return call == HL_NONE ? NULL : model->functions.at[call].short_name;
+}
+
+const char *hl_source_text(const struct hl_model *model, hl_id line)
+{
+    const struct hl_line *known = &model->lines.at[line];
+    hl_id module = model->functions.at[known->function].module;
+
+    if (!known->file)
+        return "";
+    struct hl_symbols *symbols = model->modules.at[module].symbols;
+    const char *text = hl_symbols_source_line(symbols, known->file, known->number);
+    if (!text || hl_symbols_source_state(symbols, known->file) == HL_SOURCE_SUSPECT)
+        return "";
+    return text + strspn(text, " \t");
+}
+
+const char *hl_name_program(const struct hl_process *process)
+{
+    const char *path = process->notes[HL_NOTE_EXECUTABLE].at;
+
+    return path ? lbasename(path) : "the program";
+}

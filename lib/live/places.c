@@ -1,0 +1,140 @@
+#include "live/places.h"
+
+#include <string.h>
+
+static bool starts_with_any(const char *name, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
+            return true;
+    return false;
+}
+
+static bool is_system_module(const struct hl_module *module)
+{
+    static const char *const system_modules[] = {
+        "libc.so", "libc-2.", "libpthread", "librt.",      "librt-",     "ld-",
+        "libm.so", "libm-2.", "libgcc_s",   "libstdc++",   "libc++",     "libgomp",
+        "libomp",  "libiomp", "[vdso]",     "libgfortran", "libhotline", NULL};
+
+    return starts_with_any(module->name, system_modules);
+}
+
+static const struct hl_site *site_of(const struct hl_model *model, hl_id stack)
+{
+    return &model->sites.at[model->stacks.at[stack].site];
+}
+
+static bool may_be_users(const struct hl_model *model, hl_id stack)
+{
+    return model->stacks.at[stack].activity == HL_ACTIVITY_WORK &&
+           !is_system_module(&model->modules.at[site_of(model, stack)->module]);
+}
+
+/* In a static program only the lack of lines tells the C library from the user's code. */
+static bool is_linked_in_library(const struct hl_model *model, hl_id stack)
+{
+    if (model->lines.at[hl_stack_line(model, stack)].file)
+        return false;
+    for (hl_id outer = stack; outer != HL_NONE; outer = model->stacks.at[outer].caller)
+        if (site_of(model, outer)->module == site_of(model, stack)->module &&
+            model->lines.at[hl_stack_line(model, outer)].file)
+            return true;
+    return false;
+}
+
+/* The function that holds the frame's code, not one that was inlined into it. */
+static hl_id real_function(const struct hl_model *model, hl_id stack)
+{
+    hl_id site = model->stacks.at[stack].site;
+
+    return model->lines.at[hl_site_line(model, site, model->sites.at[site].lines.count - 1)]
+        .function;
+}
+
+static bool is_startup(const struct hl_model *model, hl_id function)
+{
+    static const char *const startup_names[] = {"_start",  "__libc_start", "start_thread",
+                                                "__clone", "clone3",       NULL};
+    const struct hl_model_function *known = &model->functions.at[function];
+
+    return is_system_module(&model->modules.at[known->module]) ||
+           starts_with_any(known->linkage_name, startup_names);
+}
+
+struct hl_user_place hl_user_place_of(const struct hl_model *model, hl_id stack)
+{
+    struct hl_user_place place = {.stack = stack, .call = HL_NONE, .found = true};
+
+    for (; place.stack != HL_NONE; place.stack = model->stacks.at[place.stack].caller) {
+        if (may_be_users(model, place.stack) && !is_linked_in_library(model, place.stack) &&
+            !is_startup(model, real_function(model, place.stack)))
+            return place;
+        place.call = model->stacks.at[place.stack].activity == HL_ACTIVITY_WORK
+                         ? real_function(model, place.stack)
+                         : hl_stack_call(model, place.stack);
+        place.depth++;
+    }
+    return (struct hl_user_place){.stack = stack, .call = HL_NONE};
+}
+
+void hl_drop_startup_frames(const struct hl_model *model, struct hl_stack_frames *frames)
+{
+    size_t count = frames->count;
+
+    while (count && is_startup(model, frames->at[count - 1].function))
+        count--;
+    if (count)
+        frames->count = count;
+}
+
+bool hl_stack_passes(const struct hl_model *model, hl_id stack, const char *part)
+{
+    for (; stack != HL_NONE; stack = model->stacks.at[stack].caller)
+        if (strstr(model->functions.at[real_function(model, stack)].linkage_name, part))
+            return true;
+    return false;
+}
+
+/* A call may end the program, and an indirect jump or a return may go anywhere. */
+static bool may_leave(const struct hl_instruction *instruction, const struct hl_loop *loop)
+{
+    static const char *const ways_out[] = {"call",    "ret", "jmp", "notrack", "bnd", "repz ret",
+                                           "syscall", "bl",  "br",  "svc",     NULL};
+
+    if (instruction->target)
+        return instruction->target < loop->start || instruction->target >= loop->end;
+    return starts_with_any(instruction->text, ways_out);
+}
+
+static bool has_way_out(const struct hl_code *code, const struct hl_loop *loop)
+{
+    const char *last = "";
+
+    for (size_t i = 0; i < code->instruction_count; i++) {
+        const struct hl_instruction *instruction = &code->instructions[i];
+        if (instruction->address < loop->start || instruction->address >= loop->end)
+            continue;
+        if (may_leave(instruction, loop))
+            return true;
+        last = instruction->text;
+    }
+    static const char *const unconditional_jumps[] = {"jmp", "b ", "b\t", NULL};
+    return !starts_with_any(last, unconditional_jumps);
+}
+
+bool hl_is_in_endless_loop(const struct hl_model *model, hl_id stack)
+{
+    const struct hl_site *site = site_of(model, stack);
+    struct hl_symbols *symbols = model->modules.at[site->module].symbols;
+    const struct hl_code *code = hl_symbols_code(symbols, site->address, NULL);
+
+    if (!code)
+        return false;
+    for (size_t i = 0; i < code->loop_count; i++) {
+        const struct hl_loop *loop = &code->loops[i];
+        if (site->address >= loop->start && site->address < loop->end && !has_way_out(code, loop))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,173 @@
+#include "runtime/dump/positions.h"
+
+#include "runtime/blocked.h"
+#include "runtime/os.h"
+#include "runtime/record/stacks.h"
+#include "runtime/sys.h"
+
+#include <linux/futex.h>
+
+/* Scalars lie at either end of a frame, and arrays between. A leaf keeps its own below the stack
+ * pointer. */
+enum { FRAME_END_SIZE = 1024, RED_ZONE_SIZE = 128 };
+
+struct walk {
+    struct hl_stack stack;
+    struct hl_frame_state states[HL_MAX_DEPTH];
+};
+
+static HL_THREAD_LOCAL uint64_t own_cpu_ns, resumed_at_cpu_ns;
+
+static uint64_t caller_cpu_ns(void)
+{
+    return hl_thread_cpu_ns((int)HL_SYS(gettid, 0));
+}
+
+void hl_stop_own_clock(void)
+{
+    own_cpu_ns += caller_cpu_ns() - resumed_at_cpu_ns;
+}
+
+void hl_resume_own_clock(void)
+{
+    resumed_at_cpu_ns = caller_cpu_ns();
+}
+
+static uint64_t mix(uint64_t digest, uint64_t word)
+{
+    digest = (digest ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return digest ^ digest >> 32;
+}
+
+static uint64_t mix_memory(uint64_t digest, uintptr_t start, size_t size)
+{
+    uint64_t words[2 * FRAME_END_SIZE / sizeof(uint64_t)];
+
+    if (hl_read_checked(words, start, size))
+        for (size_t i = 0; i < size / sizeof *words; i++)
+            digest = mix(digest, words[i]);
+    return digest;
+}
+
+static uint64_t mix_frame(uint64_t digest, uintptr_t low, uintptr_t high)
+{
+    if (high <= low)
+        return digest;
+    if (high - low <= 2 * FRAME_END_SIZE)
+        return mix_memory(digest, low, high - low);
+    digest = mix_memory(digest, low, FRAME_END_SIZE);
+    return mix_memory(digest, high - FRAME_END_SIZE, FRAME_END_SIZE);
+}
+
+/* LIVE_STATE is what only the innermost frame has. */
+static void fill_digests(uint32_t *digests, const struct walk *walk, uint64_t live_state)
+{
+    uint64_t digest = 0;
+
+    for (uint32_t i = walk->stack.depth; i--;) {
+        digest = mix(digest, walk->states[i].saved_registers);
+        if (i + 1 < walk->stack.depth)
+            digest = mix_frame(digest, walk->states[i].sp, walk->states[i + 1].sp);
+        digests[i] = (uint32_t)(i ? digest : mix(digest, live_state));
+    }
+}
+
+static struct hl_futex_wait futex_wait_in(const struct hl_blocked_call *call)
+{
+    struct hl_futex_wait wait = {0};
+
+    if (call->number != SYS_futex)
+        return wait;
+    wait.address = call->arguments[0];
+    wait.is_shared = !(call->arguments[1] & FUTEX_PRIVATE_FLAG);
+    wait.expected = (uint32_t)call->arguments[2];
+    wait.has_timeout = call->arguments[3] != 0;
+    hl_read_checked(wait.words, wait.address, sizeof wait.words);
+    return wait;
+}
+
+/* Returns the record, not yet committed; or NULL if the image is full. WALK may be NULL. */
+static struct hl_position_record *draft_position(struct hl_snapshot *snapshot,
+                                                 const struct hl_member *member,
+                                                 const struct walk *walk, uint64_t live_state)
+{
+    struct hl_image *image = &snapshot->image;
+    uint32_t depth = walk ? walk->stack.depth : 0;
+    hl_ref frame = walk ? hl_add_stack(image, &walk->stack, NULL, image->capacity) : 0;
+    struct hl_position_record *position =
+        hl_image_reserve(image, sizeof *position + depth * sizeof *position->digests);
+
+    if (!position)
+        return NULL;
+    position->thread = member->thread;
+    position->frame = frame;
+    position->unix_ns = snapshot->look_unix_ns;
+    position->io_bytes = member->io_bytes;
+    position->digest_count = depth;
+    if (walk)
+        fill_digests(position->digests, walk, live_state);
+    return position;
+}
+
+void hl_note_own_position(struct hl_snapshot *snapshot, struct hl_member *member,
+                          const ucontext_t *context)
+{
+    struct hl_unwinder unwinder = {0};
+    struct hl_blocked_call call = {0};
+    struct walk walk;
+    uintptr_t sp = hl_arch_context_sp(context);
+
+    hl_unwind_with_states(&unwinder, context, &walk.stack, walk.states);
+    struct hl_position_record *position =
+        draft_position(snapshot, member, &walk,
+                       mix_frame(hl_arch_context_digest(context), sp - RED_ZONE_SIZE, sp));
+    if (!position)
+        return;
+    position->pc = hl_arch_context_pc(context);
+    position->cpu_ns = own_cpu_ns;
+    if (hl_arch_context_syscall(context, &call.number, call.arguments)) {
+        position->state = HL_FOUND_BLOCKED;
+        position->futex = futex_wait_in(&call);
+    }
+    member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
+}
+
+static bool is_restartable(const struct hl_blocked_call *call)
+{
+    return call->number == SYS_futex && !call->arguments[3];
+}
+
+bool hl_note_blocked_position(struct hl_snapshot *snapshot, struct hl_member *member)
+{
+    uint64_t cpu_ns = hl_thread_cpu_ns(member->tid);
+    struct hl_blocked_call call;
+    struct walk walk;
+
+    if (hl_look_at_thread(member->tid, &call, &walk.stack, walk.states) != HL_LOOK_BLOCKED)
+        return false;
+    /* The rest of the stack takes registers that only a handler sees. */
+    if (walk.stack.end != HL_STACK_WHOLE && is_restartable(&call) && !member->is_called)
+        return false;
+    struct hl_position_record *position = draft_position(snapshot, member, &walk, 0);
+    if (!position)
+        return true;
+    position->futex = futex_wait_in(&call);
+    if (hl_thread_cpu_ns(member->tid) != cpu_ns)
+        return false; /* it woke, and may have changed its stack under the walk */
+    position->state = HL_FOUND_BLOCKED;
+    position->flags = HL_POSITION_FROM_PROC;
+    position->pc = call.pc;
+    position->cpu_ns = cpu_ns;
+    member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
+    return true;
+}
+
+void hl_note_silence(struct hl_snapshot *snapshot, struct hl_member *member)
+{
+    struct hl_position_record *position = draft_position(snapshot, member, NULL, 0);
+
+    if (!position)
+        return;
+    position->state = HL_FOUND_SILENT;
+    member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
+}

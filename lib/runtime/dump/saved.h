@@ -1,0 +1,20 @@
+/* The stacks that a dump leaves beside the profile, for `hotline where FOLDER`. One look cannot
+ * tell a hang from progress, so a timer adds more while the program runs on. Signal-safe, on the
+ * terms of dump.h; one thread at a time. */
+#ifndef HL_RUNTIME_SAVED_H
+#define HL_RUNTIME_SAVED_H
+
+#include "runtime/dump/snapshot.h"
+
+/* Writes SNAPSHOT, which has its first look. */
+void hl_save_stacks(const struct hl_snapshot *snapshot);
+
+/* The same, but takes SNAPSHOT over, to go on looking. */
+void hl_save_stacks_and_follow(struct hl_snapshot *snapshot);
+
+/* For a HL_REQUEST_NEXT_LOOK. */
+void hl_take_next_look(const ucontext_t *context, uint64_t patience_ns);
+
+void hl_saved_stacks_after_fork(void);
+
+#endif
