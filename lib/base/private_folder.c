@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool make_private(const char *path, struct hl_error *error)
+bool hl_make_private_folder(const char *path, struct hl_error *error)
 {
     struct stat status;
 
@@ -24,7 +24,7 @@ char *hl_private_folder(struct hl_error *error)
     const char *parent = secure_getenv("TMPDIR");
     char *path = xasprintf("%s/hotline-%u", parent && *parent == '/' ? parent : "/tmp", geteuid());
 
-    if (make_private(path, error))
+    if (hl_make_private_folder(path, error))
         return path;
     free(path);
     return NULL;

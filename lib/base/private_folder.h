@@ -8,4 +8,7 @@
  * if that name is a link, belongs to someone else or is open to others. Ranks may race here. */
 char *hl_private_folder(struct hl_error *error);
 
+/* The same for a folder at PATH, whose parent exists. */
+bool hl_make_private_folder(const char *path, struct hl_error *error);
+
 #endif

@@ -52,6 +52,13 @@ struct hl_module_identity {
     size_t image_size;
 };
 
+struct hl_build_id_text {
+    char text[2 * HL_MAX_BUILD_ID + 1];
+};
+
+/* In hex, by value. */
+struct hl_build_id_text hl_build_id_text(const uint8_t *build_id, size_t size);
+
 /* How much is known about a module; later is better. */
 enum hl_module_state {
     HL_SYMBOLS_MISSING,    /* its file cannot be read here */

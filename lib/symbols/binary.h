@@ -1,0 +1,58 @@
+/* Finds the files of a module, makes sure that they are the ones that ran, and maps them. */
+#ifndef HL_SYMBOLS_BINARY_H
+#define HL_SYMBOLS_BINARY_H
+
+#include "symbols/cpu.h"
+
+#include <libelf.h>
+#include <sys/stat.h>
+
+/* A 64-bit little-endian ELF file. Without one, everything is zero. */
+struct hl_elf {
+    Elf *elf;
+    char *path; /* NULL for an image in memory */
+    int descriptor;
+    struct stat status;
+};
+
+struct hl_binary {
+    enum hl_module_state state;
+    struct hl_elf code;
+    struct hl_elf debug;    /* a separate debug file */
+    struct hl_dwarf *dwarf; /* see units.h; NULL until it is first needed */
+};
+
+/* Never NULL: a module that cannot be found has a state that says so. */
+struct hl_binary *hl_binary_open(const struct hl_module_identity *identity,
+                                 const struct hl_symbol_options *options);
+void hl_binary_close(struct hl_binary *binary);
+
+/* The file that has the DWARF, if the state is HL_SYMBOLS_LINES. */
+const struct hl_elf *hl_binary_dwarf_file(const struct hl_binary *binary);
+
+/* The executable segment around ADDRESS; empty if there is none. */
+struct hl_text hl_binary_text(const struct hl_binary *binary, uint64_t address);
+
+/* Looks for a debug file by BUILD_ID, and then at PATH, which may be NULL. */
+struct hl_elf hl_elf_by_build_id(const uint8_t *build_id, size_t size, const char *path,
+                                 const struct hl_symbol_options *options);
+
+struct hl_elf hl_elf_open(const char *path);
+void hl_elf_close(struct hl_elf *file);
+
+struct hl_section {
+    Elf_Scn *handle;
+    const Elf64_Shdr *header;
+    const char *name;
+};
+
+/* Moves SECTION, which starts zeroed, on to the next one that has content. ELF may be NULL. */
+bool hl_next_section(Elf *elf, struct hl_section *section);
+
+/* Zeroed if there is no such section, or it has no content. */
+struct hl_section hl_section_named(Elf *elf, const char *name);
+
+/* Empty for a zeroed SECTION. */
+struct hl_text hl_section_content(struct hl_section section);
+
+#endif

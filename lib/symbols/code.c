@@ -1,0 +1,312 @@
+/* Turns the body of a function into instructions and labelled loops. */
+#include "base/buffer.h"
+#include "symbols/disassembler.h"
+#include "symbols/lookup.h"
+#include "symbols/loops.h"
+#include "symbols/names.h"
+
+#include <inttypes.h>
+#include <libiberty/libiberty.h>
+#include <string.h>
+
+enum {
+    MOST_MNEMONICS = 4,
+    /* Lines of one file that are further apart than this belong to different inlined functions. */
+    LARGEST_GAP_IN_LOOP = 8,
+};
+
+struct listing {
+    struct hl_symbols *symbols;
+    const struct hl_body *body;
+    HL_VECTOR(struct hl_instruction) instructions;
+    HL_VECTOR(struct hl_flow_node) nodes;
+    HL_VECTOR(const char *) mnemonics;
+};
+
+/* The instructions of one loop, without those of the loops inside it. */
+struct members {
+    hl_id *at;
+    size_t count, capacity;
+};
+
+/* Among ITEMS, which start with their addresses and are in that order. */
+static const void *item_at(uint64_t address, const void *items, size_t count, size_t size)
+{
+    return count ? bsearch(&address, items, count, size, hl_by_address) : NULL;
+}
+
+static bool never_returns(const char *name)
+{
+    return strstr(name, "__throw_") ||
+           hl_starts_with_one_of(name, "_gfortran_stop _gfortran_error_stop _gfortran_os_error "
+                                       "_gfortran_runtime_error __cxa_throw _ZN4core9panicking") ||
+           hl_is_one_of(name, "abort exit _exit __assert_fail __stack_chk_fail _Unwind_Resume "
+                              "__cxa_rethrow _ZSt9terminatev longjmp __clang_call_terminate");
+}
+
+static void add_instruction(struct listing *listing, uint64_t address, const struct hl_row *row)
+{
+    const struct hl_body *body = listing->body;
+    struct hl_strings *strings = &listing->symbols->strings;
+    struct hl_decoded decoded;
+
+    hl_disassemble(listing->symbols->identity.machine,
+                   (struct hl_text){body->bytes, body->start, body->size}, address, &decoded);
+    const struct hl_label *label =
+        item_at(decoded.mentioned, body->labels, body->label_count, sizeof *label);
+    bool ends = label && decoded.flow == HL_FLOW_CALL && never_returns(label->name);
+    const char *callee = label ? hl_name_function(strings, label->name, NULL).short_name : NULL;
+
+    HL_PUSH(listing->instructions,
+            (struct hl_instruction){
+                .address = address,
+                .size = decoded.size,
+                .text = callee ? hl_intern_format(strings, "%s <%s>", decoded.text, callee)
+                               : hl_store_copy(listing->symbols, decoded.text,
+                                               strlen(decoded.text) + 1),
+                .file = row ? row->file : NULL,
+                .line = row ? row->line : 0,
+                .target = decoded.direct ? decoded.mentioned : 0,
+                .arithmetic = decoded.arithmetic,
+            });
+    HL_PUSH(listing->nodes,
+            (struct hl_flow_node){.flow = ends ? HL_FLOW_END : decoded.flow,
+                                  .by_table = decoded.flow == HL_FLOW_JUMP && !decoded.mentioned});
+    bool computes = decoded.arithmetic.floating || decoded.arithmetic.vector_bits;
+    HL_PUSH(listing->mnemonics, computes ? hl_intern(strings, decoded.mnemonic) : NULL);
+}
+
+static void add_instructions(struct listing *listing)
+{
+    const struct hl_body *body = listing->body;
+    size_t rows_passed = 0;
+
+    for (uint64_t address = body->start; address < body->start + body->size;
+         address += listing->instructions.at[listing->instructions.count - 1].size) {
+        while (rows_passed < body->row_count && body->rows[rows_passed].address <= address)
+            rows_passed++;
+        add_instruction(listing, address, rows_passed ? &body->rows[rows_passed - 1] : NULL);
+    }
+    for (size_t i = 0; i < listing->nodes.count; i++) {
+        const struct hl_instruction *first = listing->instructions.at;
+        const struct hl_instruction *target =
+            item_at(first[i].target, first, listing->instructions.count, sizeof *first);
+        bool branches = target && first[i].target && listing->nodes.at[i].flow != HL_FLOW_CALL;
+        listing->nodes.at[i].target = branches ? (hl_id)(target - first) : HL_NONE;
+    }
+}
+
+/* A sample often stops just after the slow instruction. Unsampled code still counts a little. */
+static uint64_t weight_of(const struct listing *listing, hl_id member)
+{
+    const struct hl_instruction *instruction = &listing->instructions.at[member];
+    const struct hl_entry *here = hl_store_find_entry(listing->symbols, instruction->address);
+    const struct hl_entry *next =
+        hl_store_find_entry(listing->symbols, instruction->address + instruction->size);
+
+    return 1 + (here ? here->hits : 0) + (next ? next->hits : 0);
+}
+
+static bool same_arithmetic(struct hl_arithmetic a, struct hl_arithmetic b)
+{
+    return a.floating == b.floating && a.vector_bits == b.vector_bits;
+}
+
+/* Floating-point work decides. Without any, vectors must be a fair part of the loop. */
+static struct hl_arithmetic main_arithmetic(const struct listing *listing, struct members members)
+{
+    static const uint16_t widths[] = {0, HL_SCALABLE_BITS, 64, 128, 256, 512};
+    uint64_t weights[2][HL_COUNT_OF(widths)] = {0}, floating_weight = 0;
+
+    HL_EACH(member, members) {
+        struct hl_arithmetic arithmetic = listing->instructions.at[*member].arithmetic;
+        uint64_t weight = weight_of(listing, *member);
+        floating_weight += arithmetic.floating ? weight : 0;
+        for (size_t i = 0; i < HL_COUNT_OF(widths); i++)
+            if (widths[i] == arithmetic.vector_bits)
+                weights[arithmetic.floating][i] += i && !arithmetic.floating ? 3 * weight : weight;
+    }
+    size_t best = 0;
+    bool floating = floating_weight > 0;
+    for (size_t i = 1; i < HL_COUNT_OF(widths); i++)
+        if (weights[floating][i] > weights[floating][best])
+            best = i;
+    return (struct hl_arithmetic){floating, widths[best]};
+}
+
+static void label_loop(struct listing *listing, struct hl_loop *loop, struct members members)
+{
+    struct hl_strings *strings = &listing->symbols->strings;
+    struct hl_strings seen = {0};
+    char text[128];
+    struct hl_buffer list = HL_BUFFER(text);
+
+    loop->arithmetic = main_arithmetic(listing, members);
+    unsigned bits = loop->arithmetic.vector_bits;
+    loop->label = !bits                      ? "scalar"
+                  : bits == HL_SCALABLE_BITS ? "scalable vectors"
+                                             : hl_intern_format(strings, "%u-bit vectors", bits);
+    HL_EACH(member, members)
+        if (seen.texts.count < MOST_MNEMONICS &&
+            same_arithmetic(listing->instructions.at[*member].arithmetic, loop->arithmetic))
+            hl_intern(&seen, listing->mnemonics.at[*member]);
+    HL_EACH(mnemonic, seen.texts)
+        hl_buffer_print(&list, "%s%s", list.length ? ", " : "", *mnemonic);
+    loop->mnemonics = hl_intern(strings, text);
+    hl_strings_free(&seen);
+}
+
+/* The branch that closes a loop is on the line of its `for` or `do`. */
+static const struct hl_instruction *closing_branch(const struct listing *listing,
+                                                   struct members members)
+{
+    const struct hl_instruction *found = NULL;
+
+    HL_EACH(member, members) {
+        const struct hl_instruction *instruction = &listing->instructions.at[*member];
+        hl_id target = listing->nodes.at[*member].target;
+        bool closes =
+            target <= *member && listing->instructions.at[target].loop == instruction->loop;
+        if (instruction->line && (!found || closes))
+            found = instruction;
+    }
+    return found;
+}
+
+static int by_number(const void *left, const void *right)
+{
+    return HL_COMPARE(*(const unsigned *)left, *(const unsigned *)right);
+}
+
+static void place_loop(const struct listing *listing, struct hl_loop *loop, struct members members)
+{
+    const struct hl_instruction *branch = closing_branch(listing, members);
+    HL_VECTOR(unsigned) lines = {0};
+
+    if (!branch)
+        return;
+    loop->file = branch->file;
+    loop->first_line = loop->last_line = branch->line;
+    HL_EACH(member, members)
+        if (listing->instructions.at[*member].file == loop->file)
+            HL_PUSH(lines, listing->instructions.at[*member].line);
+    HL_SORT(lines, by_number);
+    for (size_t i = 0; i < lines.count; i++) {
+        unsigned above = lines.at[i], below = lines.at[lines.count - 1 - i];
+        if (above > loop->last_line && above - loop->last_line <= LARGEST_GAP_IN_LOOP)
+            loop->last_line = above;
+        if (below && below < loop->first_line && loop->first_line - below <= LARGEST_GAP_IN_LOOP)
+            loop->first_line = below;
+    }
+    free(lines.at);
+}
+
+/* Numbers the loops so that each comes after its parent. Returns the numbers by head. */
+static hl_id *number_loops(const struct listing *listing, size_t *count)
+{
+    const struct hl_flow_node *nodes = listing->nodes.at;
+    hl_id *numbers = hl_new_ids(listing->nodes.count);
+
+    for (hl_id i = 0; i < listing->nodes.count; i++) {
+        hl_id head = nodes[i].is_head ? i : HL_NONE, next = *count;
+        for (hl_id at = head; at != HL_NONE && numbers[at] == HL_NONE; at = nodes[at].head)
+            next = ++*count;
+        for (hl_id at = head; at != HL_NONE && numbers[at] == HL_NONE; at = nodes[at].head)
+            numbers[at] = --next;
+    }
+    return numbers;
+}
+
+static void extend(struct hl_loop *loop, uint64_t start, uint64_t end)
+{
+    loop->start = loop->end ? HL_MIN(loop->start, start) : start;
+    loop->end = HL_MAX(loop->end, end);
+}
+
+static void add_loops(struct listing *listing, struct hl_code *code)
+{
+    hl_find_loops(listing->nodes.at, listing->nodes.count);
+    hl_id *numbers = number_loops(listing, &code->loop_count);
+    struct members *members = XCNEWVEC(struct members, code->loop_count);
+    struct hl_loop *blank = XCNEWVEC(struct hl_loop, code->loop_count);
+    struct hl_loop *loops =
+        hl_store_copy(listing->symbols, blank, code->loop_count * sizeof *blank);
+
+    for (hl_id i = 0; i < listing->nodes.count; i++) {
+        const struct hl_flow_node *node = &listing->nodes.at[i];
+        struct hl_instruction *instruction = &listing->instructions.at[i];
+        if (!node->is_head && node->head == HL_NONE)
+            continue;
+        hl_id number = numbers[node->is_head ? i : node->head];
+        if (node->is_head && node->head != HL_NONE)
+            loops[number].parent = &loops[numbers[node->head]];
+        instruction->loop = &loops[number];
+        extend(&loops[number], instruction->address, instruction->address + instruction->size);
+        HL_PUSH(members[number], i);
+    }
+    for (size_t i = code->loop_count; i-- > 0;) {
+        label_loop(listing, &loops[i], members[i]);
+        place_loop(listing, &loops[i], members[i]);
+        if (loops[i].parent)
+            extend(&loops[loops[i].parent - loops], loops[i].start, loops[i].end);
+        free(members[i].at);
+    }
+    code->loops = loops;
+    free(blank);
+    free(members);
+    free(numbers);
+}
+
+static const struct hl_code *list(struct hl_symbols *symbols, const struct hl_body *body)
+{
+    struct listing listing = {.symbols = symbols, .body = body};
+    struct hl_code code = {.start = body->start, .size = body->size};
+
+    add_instructions(&listing);
+    add_loops(&listing, &code);
+    code.instruction_count = listing.instructions.count;
+    code.instructions = hl_store_copy(symbols, listing.instructions.at,
+                                      code.instruction_count * sizeof *code.instructions);
+    free(listing.instructions.at);
+    free(listing.nodes.at);
+    free(listing.mnemonics.at);
+    return hl_store_copy(symbols, &code, sizeof code);
+}
+
+const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t address,
+                                      struct hl_error *error)
+{
+    const struct hl_location *location = hl_symbols_locate(symbols, address);
+    struct hl_error unwanted;
+
+    error = error ? error : &unwanted;
+    struct hl_entry *entry = hl_store_entry(symbols, address);
+    struct hl_body *body = hl_store_find_body(symbols, location->function_start);
+    if (!body || !body->code) {
+        hl_look_up_bodies(symbols, (struct hl_entries){&entry, 1, 1});
+        body = hl_store_find_body(symbols, location->function_start);
+    }
+    if (!body || !location->function_size) {
+        hl_fail(error, "the profile does not hold this code, and %s",
+                location->function_size ? "the binary that ran is not here; try --debug-dir"
+                                        : "nothing says where its function starts");
+        return NULL;
+    }
+    if (!body->code && hl_can_disassemble(symbols->identity.machine, error))
+        body->code = list(symbols, body);
+    return body->code;
+}
+
+const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address)
+{
+    const struct hl_code *code = hl_symbols_code(symbols, address, NULL);
+
+    /* A call site's address is that of its last byte. */
+    for (uint64_t at = address; code && at >= code->start && address - at < 16; at--) {
+        const struct hl_instruction *instruction =
+            item_at(at, code->instructions, code->instruction_count, sizeof *instruction);
+        if (instruction)
+            return instruction->loop;
+    }
+    return NULL;
+}

@@ -1,0 +1,204 @@
+#include "symbols/declarations.h"
+
+#include "symbols/names.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+enum { MOST_LINKS = 16, DEEPEST_NESTING = 64 };
+
+static const char *text_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static unsigned number_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+
+    dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number);
+    return number;
+}
+
+/* A file's number counts in the unit that the attribute came from, which under LTO is another. */
+static const char *file_of(struct hl_declarations *declarations, Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number;
+    Dwarf_Die root = declarations->unit->root;
+    Dwarf_Files *files;
+
+    if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) != 0 ||
+        (attribute.cu != declarations->tree.cu &&
+         !dwarf_cu_die(attribute.cu, &root, NULL, NULL, NULL, NULL, NULL, NULL)) ||
+        dwarf_getsrcfiles(&root, &files, NULL) != 0)
+        return NULL;
+    const char *folder = hl_dwarf_folder(&root);
+    return hl_dwarf_path(declarations->dwarf, folder ? folder : declarations->unit->folder,
+                         dwarf_filesrc(files, number, NULL, NULL));
+}
+
+static Dwarf_Die followed(Dwarf_Die die, unsigned link)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Die target;
+
+    for (int i = 0;
+         i < MOST_LINKS && dwarf_formref_die(dwarf_attr(&die, link, &attribute), &target); i++)
+        die = target;
+    return die;
+}
+
+static hl_dies children_of(struct hl_declarations *declarations, Dwarf_Die *parent)
+{
+    hl_id *id = hl_map_slot(&declarations->family_ids, (uintptr_t)parent->addr, 0);
+
+    if (*id == HL_NONE) {
+        hl_dies children = {0};
+        Dwarf_Die child;
+        for (int status = dwarf_child(parent, &child); status == 0;
+             status = dwarf_siblingof(&child, &child))
+            HL_PUSH(children, child);
+        *id = declarations->families.count;
+        HL_PUSH(declarations->families, children);
+    }
+    return declarations->families.at[*id];
+}
+
+/* Fills in the entries around DIE, outermost first and without the unit. Returns their number. */
+static size_t ancestors_of(struct hl_declarations *declarations, Dwarf_Die *die,
+                           Dwarf_Die ancestors[DEEPEST_NESTING])
+{
+    Dwarf_Die parent;
+    size_t count = 0;
+
+    _Static_assert(offsetof(Dwarf_Die, addr) == 0 && sizeof parent.addr == sizeof(uint64_t),
+                   "entries are searched by their address");
+    if (!dwarf_diecu(die, &parent, NULL, NULL))
+        return 0;
+    while (count < DEEPEST_NESTING) {
+        hl_dies children = children_of(declarations, &parent);
+        size_t next = HL_FIRST_FROM((uintptr_t)die->addr + 1, children);
+        if (!next || children.at[next - 1].addr == die->addr)
+            break;
+        parent = ancestors[count++] = children.at[next - 1];
+    }
+    return count;
+}
+
+static const struct hl_function *describe(struct hl_declarations *declarations, Dwarf_Die *die,
+                                          const struct hl_function *symbol, unsigned depth);
+
+/* The function that DIE is declared in, or NULL. FIRST_INSIDE gets the index of the next ancestor.
+ */
+static const struct hl_function *host_of(struct hl_declarations *declarations, Dwarf_Die *ancestors,
+                                         size_t *first_inside, unsigned depth)
+{
+    for (; *first_inside > 0; --*first_inside)
+        if (dwarf_tag(&ancestors[*first_inside - 1]) == DW_TAG_subprogram)
+            return depth < MOST_LINKS
+                       ? describe(declarations, &ancestors[*first_inside - 1], NULL, depth + 1)
+                       : NULL;
+    return NULL;
+}
+
+/* g++ gives no linkage name to what other units cannot call, such as a lambda. */
+static const char *qualified_name(struct hl_declarations *declarations, Dwarf_Die *die,
+                                  const char *name, unsigned depth)
+{
+    struct hl_strings *strings = &declarations->dwarf->symbols->strings;
+    Dwarf_Die declaration = followed(followed(*die, DW_AT_abstract_origin), DW_AT_specification);
+    Dwarf_Die ancestors[DEEPEST_NESTING];
+    size_t count = ancestors_of(declarations, &declaration, ancestors), first = count;
+    const struct hl_function *host = host_of(declarations, ancestors, &first, depth);
+    const char *unnamed_type = hl_starts_with(name, "operator()") ? "{lambda}" : "{unnamed type}";
+
+    for (size_t i = count; i-- > first;) {
+        int tag = dwarf_tag(&ancestors[i]);
+        const char *part = dwarf_diename(&ancestors[i]);
+        if (!part || part[0] == '<')
+            part = tag == DW_TAG_namespace ? "(anonymous namespace)" : unnamed_type;
+        if (tag != DW_TAG_lexical_block)
+            name = hl_intern_format(strings, "%s::%s", part, name);
+    }
+    return host ? hl_intern_format(strings, "%s::%s", host->short_name, name) : name;
+}
+
+static bool is_cplusplus(Dwarf_Die *die)
+{
+    Dwarf_Die origin = followed(*die, DW_AT_abstract_origin), root;
+    int language = dwarf_diecu(&origin, &root, NULL, NULL) ? dwarf_srclang(&root) : -1;
+
+    return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
+           language == DW_LANG_C_plus_plus_14;
+}
+
+/* GCC declares the body of an OpenMP construct inside the function that it came from. */
+static const struct hl_function *openmp_host(struct hl_declarations *declarations, Dwarf_Die *die,
+                                             unsigned depth)
+{
+    Dwarf_Die origin = followed(*die, DW_AT_abstract_origin), ancestors[DEEPEST_NESTING];
+    size_t count = ancestors_of(declarations, &origin, ancestors);
+
+    return host_of(declarations, ancestors, &count, depth);
+}
+
+static const struct hl_function *describe(struct hl_declarations *declarations, Dwarf_Die *die,
+                                          const struct hl_function *symbol, unsigned depth)
+{
+    struct hl_symbols *symbols = declarations->dwarf->symbols;
+    const char *name = text_of(die, DW_AT_name), *linkage = text_of(die, DW_AT_linkage_name);
+    const char *symbol_name = symbol && symbol->named ? symbol->linkage_name : NULL;
+
+    linkage = linkage ? linkage : text_of(die, DW_AT_MIPS_linkage_name);
+    if (!name && !linkage)
+        return NULL;
+    const struct hl_function *host =
+        name && strstr(name, "._omp_fn.") ? openmp_host(declarations, die, depth) : NULL;
+    if (host)
+        return host;
+    if (!linkage && is_cplusplus(die))
+        name = qualified_name(declarations, die, name, depth);
+    /* glibc defines __libc_malloc, and exports it as malloc. */
+    else if (name && symbol_name && strspn(name, "_") > strspn(symbol_name, "_"))
+        name = symbol_name;
+
+    struct hl_function function = hl_name_function(&symbols->strings, linkage, name);
+    function.linkage_name = symbol_name ? symbol_name : function.linkage_name;
+    function.file = file_of(declarations, die, DW_AT_decl_file);
+    function.line = function.file ? number_of(die, DW_AT_decl_line) : 0;
+    return hl_store_function(symbols, &function);
+}
+
+const struct hl_function *hl_declared_function(struct hl_declarations *declarations, Dwarf_Die *die,
+                                               const struct hl_function *symbol)
+{
+    Dwarf_Die origin = followed(*die, DW_AT_abstract_origin);
+    hl_id *id = hl_map_slot(&declarations->function_ids, (uintptr_t)origin.addr, (uintptr_t)symbol);
+
+    if (*id == HL_NONE) {
+        *id = declarations->functions.count;
+        HL_PUSH(declarations->functions, describe(declarations, &origin, symbol, 0));
+    }
+    return declarations->functions.at[*id];
+}
+
+struct hl_source_frame hl_declared_call(struct hl_declarations *declarations, Dwarf_Die *die)
+{
+    unsigned line = number_of(die, DW_AT_call_line);
+    const char *file = line ? file_of(declarations, die, DW_AT_call_file) : NULL;
+
+    return (struct hl_source_frame){.file = file, .line = file ? line : 0};
+}
+
+void hl_declarations_free(struct hl_declarations *declarations)
+{
+    HL_EACH(family, declarations->families)
+        free(family->at);
+    free(declarations->families.at);
+    free(declarations->functions.at);
+    hl_map_free(&declarations->function_ids);
+    hl_map_free(&declarations->family_ids);
+}

@@ -1,0 +1,14 @@
+/* Fills the store from binaries, at the least cost: first from the cache, then from symbol tables,
+ * and only then from DWARF. hl_resolver_run is here. */
+#ifndef HL_SYMBOLS_LOOKUP_H
+#define HL_SYMBOLS_LOOKUP_H
+
+#include "symbols/store.h"
+
+/* Stores the bodies of the functions around ENTRIES, as far as the binary is here. */
+void hl_look_up_bodies(struct hl_symbols *symbols, struct hl_entries entries);
+
+/* Closes the module's files, if they are open. */
+void hl_look_up_done(struct hl_symbols *symbols);
+
+#endif

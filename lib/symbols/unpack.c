@@ -1,0 +1,107 @@
+#include "symbols/unpack.h"
+
+#include "base/output.h"
+#include "symbols/cache.h"
+
+#include <libiberty/libiberty.h>
+#include <unistd.h>
+
+#define SUFFIX ".dwarf"
+
+/* A copy of anything larger would not stay in the cache. */
+enum { LARGEST_PACKED_FILE = 64 << 20 };
+
+static bool is_worth_a_copy(const struct hl_elf *file)
+{
+    const Elf64_Shdr *header = hl_section_named(file->elf, ".debug_info").header;
+    return header && header->sh_flags & SHF_COMPRESSED &&
+           file->status.st_size <= LARGEST_PACKED_FILE;
+}
+
+static bool is_needed(const char *name)
+{
+    return hl_is_one_of(name, ".debug_info .debug_abbrev .debug_line .debug_line_str .debug_str "
+                              ".debug_str_offsets .debug_addr .debug_ranges .debug_rnglists "
+                              ".debug_types .gnu_debugaltlink .note.gnu.build-id .shstrtab");
+}
+
+/* Sections that are not needed stay, without content: libbfd finds an address by its section. */
+static bool copy_section(Elf *from, Elf_Scn *section, Elf *to)
+{
+    Elf_Scn *copy = elf_newscn(to);
+    Elf64_Shdr *header = elf64_getshdr(copy), *original = elf64_getshdr(section);
+    Elf_Data *data = elf_newdata(copy);
+    size_t names;
+
+    if (!header || !original || !data || elf_getshdrstrndx(from, &names) != 0)
+        return false;
+    const char *name = elf_strptr(from, names, original->sh_name);
+    if (!name || !is_needed(name) || original->sh_type == SHT_NOBITS) {
+        bool is_loaded = original->sh_flags & SHF_ALLOC;
+        *header = (Elf64_Shdr){.sh_name = original->sh_name,
+                               .sh_type = is_loaded ? SHT_NOBITS : SHT_NULL,
+                               .sh_flags = original->sh_flags & (SHF_ALLOC | SHF_EXECINSTR),
+                               .sh_addr = original->sh_addr};
+        data->d_size = is_loaded ? original->sh_size : 0;
+        data->d_align = 1;
+        return true;
+    }
+    if (original->sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0)
+        return false;
+    const Elf_Data *content = elf_getdata(section, NULL);
+    *header = *elf64_getshdr(section);
+    if (content)
+        *data = *content;
+    return content;
+}
+
+static bool write_copy(const char *packed_path, int descriptor)
+{
+    struct hl_elf packed = hl_elf_open(packed_path);
+    Elf *copy = elf_begin(descriptor, ELF_C_WRITE, NULL);
+    Elf64_Ehdr *header = elf64_newehdr(copy);
+    bool sound = packed.elf && header;
+
+    if (sound) {
+        *header = *elf64_getehdr(packed.elf);
+        header->e_phnum = header->e_phoff = 0;
+    }
+    for (Elf_Scn *section = NULL; sound && (section = elf_nextscn(packed.elf, section));)
+        sound = copy_section(packed.elf, section, copy);
+    sound = sound && elf_update(copy, ELF_C_WRITE) >= 0;
+    elf_end(copy);
+    hl_elf_close(&packed);
+    return sound;
+}
+
+static bool make_copy(const char *packed_path, const char *path)
+{
+    struct hl_output output;
+    struct hl_error unwanted;
+
+    if (!hl_output_open(&output, path, &unwanted))
+        return false;
+    if (write_copy(packed_path, fileno(output.stream)))
+        return hl_output_commit(&output, &unwanted);
+    hl_output_discard(&output);
+    return false;
+}
+
+bool hl_needs_unpacking(const struct hl_elf *file)
+{
+    char *path = is_worth_a_copy(file) ? hl_cache_path(file, SUFFIX) : NULL;
+    bool is_missing = path && access(path, R_OK) != 0;
+
+    free(path);
+    return is_missing;
+}
+
+char *hl_unpacked_path(const struct hl_elf *file)
+{
+    char *path = is_worth_a_copy(file) ? hl_cache_path(file, SUFFIX) : NULL;
+
+    if (path && (access(path, R_OK) == 0 || make_copy(file->path, path)))
+        return path;
+    free(path);
+    return xstrdup(file->path);
+}

@@ -1,0 +1,15 @@
+# libopcodes has no stable interface, so the installed one is asked what it is like.
+BINUTILS_COMPILE = $(CC) $(CPPFLAGS) -DPACKAGE -include dis-asm.h -x c
+
+# From 2.39, init_disassemble_info takes a second printer, for styled text.
+STYLED_DISASSEMBLER = $(shell echo 'enum disassembler_style style = dis_style_text;' | \
+    $(BINUTILS_COMPILE) -fsyntax-only - 2>/dev/null && echo 1 || echo 0)
+
+# Debian's libopcodes-2.40-system.so has a twin for all CPUs, libopcodes-2.40-multiarch.so.
+MULTIARCH_OPCODES = $(subst -system,-multiarch,$(notdir $(realpath \
+    $(shell $(CC) $(LDFLAGS) -print-file-name=libopcodes.so))))
+
+BINUTILS_CPPFLAGS = -DHL_STYLED_DISASSEMBLER=$(STYLED_DISASSEMBLER) \
+    -DHL_MULTIARCH_OPCODES='"$(or $(MULTIARCH_OPCODES),libopcodes.so)"'
+
+%/lib/symbols/disassembler.o: HL_CPPFLAGS += $(BINUTILS_CPPFLAGS)
