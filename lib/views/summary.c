@@ -1,0 +1,173 @@
+/* The summary's frame: its title, the input's problems, and the small print. */
+#include "views/summary.h"
+
+#include "base/clock.h"
+#include "base/figures.h"
+#include "views/notes.h"
+#include "views/sentence.h"
+#include "views/summary_parts.h"
+
+#include <libiberty/libiberty.h>
+#include <math.h>
+#include <string.h>
+
+enum { PROBLEMS_OF_A_KIND = 3, LONGEST_COMMAND = 120 };
+static const double NOTABLE_GAP = 0.02;
+
+static void print_title(const struct hl_summary_page *page)
+{
+    const struct hl_summary *summary = page->summary;
+    const struct hl_model *model = page->model;
+    struct hl_sentence title = {0};
+
+    hl_sentence_add(&title, "hotline: %s, ", summary->program);
+    if (model->ranks.count < model->rank_count)
+        hl_sentence_add(&title, "%s of %s x ", hl_show_count(model->ranks.count).text,
+                        hl_show_counted(model->rank_count, "rank").text);
+    else if (model->ranks.count > 1 || summary->uses_mpi)
+        hl_sentence_add(&title, "%s x ", hl_show_counted(model->ranks.count, "rank").text);
+    else if (summary->process_count > 1)
+        hl_sentence_add(&title, "%s x ", hl_show_counted(summary->process_count, "process").text);
+    hl_sentence_add(&title, "%s, %s elapsed, %s",
+                    hl_show_counted(HL_MAX(summary->threads_per_rank, 1), "thread").text,
+                    hl_show_ns(summary->elapsed_ns).text,
+                    hl_show_counted(model->hits, "sample").text);
+    if (model->event)
+        hl_sentence_add(&title, " of %s", model->event);
+    else if (model->hits)
+        hl_sentence_add(&title, " at %s Hz",
+                        hl_show_count((uint64_t)llround(summary->trust.rate_hz)).text);
+    hl_sentence_print(&title, page->out, HL_BOLD);
+}
+
+static void print_problems(const struct hl_summary_page *page)
+{
+    size_t of_kind[HL_PROBLEM_NO_NAMES + 1] = {0}, unsaid = 0;
+
+    if (page->model->problems.count)
+        hl_end_line(page->out);
+    HL_EACH(problem, page->model->problems) {
+        if (++of_kind[problem->kind] > PROBLEMS_OF_A_KIND) {
+            unsaid++;
+            continue;
+        }
+        hl_print(page->out, HL_WARM, "  ! ");
+        hl_print_wrapped(page->out, HL_WARM, "%s", problem->text);
+    }
+    if (unsaid)
+        hl_print(page->out, HL_WARM, "  ! and %s like these; --format json lists all\n",
+                 hl_show_counted(unsaid, "more problem").text);
+}
+
+/* Why most of the stacks that are not whole were cut. */
+static const char *usual_cut(const struct hl_trust *trust)
+{
+    static const char *const causes[] = {[HL_STACK_NO_RULE] = "lack unwind tables",
+                                         [HL_STACK_BAD_READ] = "have unusable unwind tables",
+                                         [HL_STACK_STUCK] = "have unusable unwind tables",
+                                         [HL_STACK_TOO_DEEP] = "are too deep",
+                                         [HL_STACK_COARSENED] = "came when the profile was full"};
+    int usual = HL_STACK_NO_RULE;
+
+    for (int end = usual; end < HL_STACK_END_COUNT; end++)
+        if (trust->hits_by_end[end] > trust->hits_by_end[usual])
+            usual = end;
+    return causes[usual];
+}
+
+static void add_trust(struct hl_sentence *note, const struct hl_summary_page *page)
+{
+    const struct hl_trust *trust = &page->summary->trust;
+
+    if (page->model->hits) {
+        hl_sentence_add(note, "Shares are good to +-%.1f points (95%%). Stacks: %g%% whole",
+                        100 * trust->share_error, floor(1000 * trust->whole_stacks) / 10);
+        if (trust->whole_stacks < 0.99)
+            hl_sentence_add(note, "; most others %s", usual_cut(trust));
+        hl_sentence_add(note, ". Own cost: %s.", hl_show_share(trust->own_share).text);
+    }
+    if (trust->lost_hits)
+        hl_sentence_join(note, " ", "%s could not be recorded.",
+                         hl_show_counted(trust->lost_hits, "sample").text);
+    if ((double)trust->unsampled_ns > NOTABLE_GAP * (double)page->summary->cpu_ns)
+        hl_sentence_join(note, " ", "%s of CPU time has no samples.",
+                         hl_show_ns(trust->unsampled_ns).text);
+    if (trust->paused_weight && !page->model->event)
+        hl_sentence_join(note, " ", "Sampling was paused for %s of CPU time.",
+                         hl_show_ns(trust->paused_weight).text);
+    if (page->model->narrowed)
+        hl_sentence_join(note, " ", "Elapsed and CPU time, cores and memory are not filtered.");
+}
+
+static void print_origin(const struct hl_summary_page *page)
+{
+    const struct hl_summary *summary = page->summary;
+    time_t start = (time_t)(summary->start_unix_ns / HL_NS_PER_S);
+    struct hl_sentence note = {0};
+    char date[64] = "";
+    struct tm parts;
+
+    if (localtime_r(&start, &parts))
+        strftime(date, sizeof date, "%F %R %Z", &parts);
+    hl_sentence_add(&note, "Ran '%.*s%s' at %s", LONGEST_COMMAND, summary->command,
+                    strlen(summary->command) > LONGEST_COMMAND ? "..." : "", date);
+    if (*summary->host)
+        hl_sentence_add(&note, " on %s", summary->host);
+    if (summary->host_count > 1)
+        hl_sentence_add(&note, " and %s",
+                        hl_show_counted(summary->host_count - 1, "more host").text);
+    if (*summary->cpu_model)
+        hl_sentence_add(&note, ", %s", summary->cpu_model);
+    if (*summary->kernel)
+        hl_sentence_add(&note, ", %s%s", hl_starts_with(summary->kernel, "Linux") ? "" : "Linux ",
+                        summary->kernel);
+    hl_print_note(page->out, "%s.", note.text);
+    free(note.text);
+}
+
+static void print_small_print(const struct hl_summary_page *page)
+{
+    struct hl_terminal *out = page->out;
+    struct hl_sentence note = {0};
+
+    hl_end_line(out);
+    add_trust(&note, page);
+    if (hl_labels_note(page->labels))
+        hl_sentence_join(&note, " ", "%s", hl_labels_note(page->labels));
+    if (note.text)
+        hl_print_note(out, "%s", note.text);
+    free(note.text);
+    print_origin(page);
+
+    out->width = HL_UNLIMITED_WIDTH; /* these are for pasting */
+    hl_print(out, HL_DIM, "  Saved in %s (%s).\n", page->model->path,
+             hl_show_bytes(page->summary->result_bytes).text);
+    hl_print(out, HL_PLAIN, "  Next: ");
+    hl_print(out, HL_BOLD, "%s\n", page->summary->next_command);
+}
+
+void hl_print_summary(FILE *stream, const struct hl_model *model, bool full_names)
+{
+    struct hl_terminal out = hl_terminal_on(stream);
+    struct hl_summary *summary = hl_summarise(model);
+    struct hl_labels labels = hl_labels_of(model, full_names);
+    const struct hl_summary_page page = {&out, &labels, model, summary};
+    char *text;
+    size_t size;
+
+    if (!(out.stream = open_memstream(&text, &size)))
+        xmalloc_failed(BUFSIZ);
+    if (full_names)
+        out.width = HL_UNLIMITED_WIDTH;
+    print_title(&page);
+    print_problems(&page);
+    hl_print_resources(&page);
+    hl_print_hotspots(&page);
+    hl_print_findings(&page);
+    print_small_print(&page);
+    fclose(out.stream);
+    fwrite(text, 1, size, stream);
+    free(text);
+    hl_labels_free(&labels);
+    hl_summary_free(summary);
+}

@@ -1,0 +1,74 @@
+/* The summary's findings, each with the source that bears it out. */
+#include "analysis/source_text.h"
+#include "views/notes.h"
+#include "views/summary_parts.h"
+
+enum { MOST_FINDINGS = 3, MOST_QUOTED_LINES = 3, TEXT_COLUMN = 5 };
+
+static void print_paragraph(struct hl_terminal *out, enum hl_style style, const char *text)
+{
+    if (text) {
+        hl_move_to(out, TEXT_COLUMN);
+        hl_print_wrapped(out, style, "%s", text);
+    }
+}
+
+static void print_evidence(const struct hl_summary_page *page, const struct hl_evidence *evidence)
+{
+    struct hl_terminal *out = page->out;
+    uint32_t last = HL_MAX(evidence->first_line, evidence->last_line);
+    const char *note = evidence->note;
+
+    for (uint32_t line = evidence->first_line; line <= last; line++) {
+        const char *text = hl_source_text(page->model, evidence->module, evidence->file, line);
+        if (!*text)
+            break;
+        if (line - evidence->first_line == MOST_QUOTED_LINES) {
+            hl_print(out, HL_DIM, "%*s | ...\n", TEXT_COLUMN + 4, "");
+            break;
+        }
+        hl_print(out, HL_DIM, "%*u | ", TEXT_COLUMN + 4, line);
+        hl_print(out, HL_CODE, "%s", text);
+        if (line == last && note && out->column + 4 + hl_text_width(note) <= out->width) {
+            hl_print(out, HL_DIM, "    %s", note);
+            note = NULL;
+        }
+        hl_end_line(out);
+    }
+    print_paragraph(out, HL_DIM, note);
+}
+
+static void print_finding(const struct hl_summary_page *page, const struct hl_finding *finding,
+                          int number)
+{
+    struct hl_terminal *out = page->out;
+
+    hl_print(out, HL_BOLD, "\n  %d. ", number);
+    hl_print_wrapped(out, HL_BOLD, "%s", finding->headline);
+    print_paragraph(out, HL_PLAIN, finding->detail);
+    for (size_t i = 0; i < finding->evidence_count; i++)
+        if (finding->evidence[i].quoted)
+            print_evidence(page, &finding->evidence[i]);
+    print_paragraph(out, HL_PLAIN, finding->advice);
+}
+
+void hl_print_findings(const struct hl_summary_page *page)
+{
+    int count = 0, without_lines = 0;
+
+    HL_EACH(finding, page->summary->findings.list)
+        if (finding->kind != HL_FINDING_NO_DEBUG_INFO && ++count <= MOST_FINDINGS)
+            print_finding(page, finding, count);
+    if (count > MOST_FINDINGS)
+        hl_print_note(page->out, "%d more in 'hotline report --format json'.",
+                      count - MOST_FINDINGS);
+
+    HL_EACH(finding, page->summary->findings.list)
+        if (finding->kind == HL_FINDING_NO_DEBUG_INFO) {
+            if (!without_lines++)
+                hl_end_line(page->out);
+            hl_move_to(page->out, 2);
+            hl_print_wrapped(page->out, HL_WARM, "%s%s%s", finding->headline,
+                             finding->advice ? " " : "", finding->advice ? finding->advice : "");
+        }
+}

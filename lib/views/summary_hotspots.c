@@ -1,0 +1,143 @@
+/* The middle of the summary: the verdict, hotspots, blocked time and regions. */
+#include "views/costs.h"
+#include "views/summary_parts.h"
+
+/* So that the page fits a screen. */
+enum { MOST_HOTSPOTS = 7, MOST_BLOCKED = 3, MOST_REGIONS = 4 };
+static const double LEAST_SHARE = 0.005;
+
+/* A column for each rank needs room. */
+static size_t rank_columns(const struct hl_summary_page *page)
+{
+    size_t ranks = page->model->ranks.count;
+
+    return ranks > 1 && ranks <= (page->out->width < 100 ? 2 : HL_FEW_RANKS) ? ranks : 0;
+}
+
+static void add_columns(struct hl_grid *grid, const struct hl_summary_page *page,
+                        enum hl_measure measure)
+{
+    const struct hl_model *model = page->model;
+
+    hl_grid_column(grid, HL_FIT_RIGHT, "share");
+    if (model->ranks.count == 1)
+        hl_grid_column(grid, HL_FIT_RIGHT, hl_job_scale(model, measure).events ? "events" : "time");
+    for (size_t rank = 0; rank < rank_columns(page); rank++)
+        hl_grid_column(
+            grid, HL_FIT_RIGHT,
+            hl_intern_format(&page->labels->strings, "rank %u", model->ranks.at[rank].number));
+    if (!rank_columns(page))
+        hl_spread_columns(grid, model);
+    hl_grid_column(grid, HL_FIT_NAME, measure == HL_SELF ? "hotspot" : "blocked in");
+    hl_grid_column(grid, HL_FIT_PATH, "");
+    hl_grid_optional_column(grid, HL_FIT_LEFT, "");
+    hl_grid_optional_column(grid, HL_FIT_LEFT, "");
+}
+
+static void add_weights(struct hl_grid *grid, const struct hl_summary_page *page,
+                        const struct hl_hotspot *spot, enum hl_measure measure)
+{
+    const struct hl_model *model = page->model;
+    struct hl_scale scale = hl_rank_scale(model, measure);
+
+    hl_share_cell(grid, spot->share);
+    if (model->ranks.count == 1)
+        hl_weight_cell(grid, model, measure, spot->weight);
+    for (size_t rank = 0; rank < rank_columns(page); rank++)
+        hl_grid_text(grid, HL_PLAIN,
+                     hl_show_weight(scale, (double)spot->spread.of_rank[rank]).text);
+    if (!rank_columns(page))
+        hl_spread_cells(grid, model, scale, &spot->spread);
+}
+
+/* The module stands in for the line where there is none, so that narrow screens show one of them.
+ */
+static void add_names(struct hl_grid *grid, const struct hl_summary_page *page,
+                      const struct hl_hotspot *spot)
+{
+    const struct hl_model *model = page->model;
+    const char *name = hl_function_label(page->labels, spot->function);
+    hl_id owner = spot->caller == HL_NONE ? spot->function : spot->caller;
+    const char *module = model->modules.at[model->functions.at[owner].module].name, *place = "";
+
+    if (spot->loop && spot->loop->file)
+        place = hl_place_label(page->labels, spot->loop->file, spot->loop->first_line,
+                               spot->loop->last_line);
+    else if (spot->line != HL_NONE)
+        place = hl_place_label(page->labels, model->lines.at[spot->line].file,
+                               model->lines.at[spot->line].number, 0);
+
+    if (spot->caller == HL_NONE)
+        hl_grid_text(grid, HL_PLAIN, name);
+    else
+        hl_grid_cell(grid, HL_PLAIN, "%s <- %s", name,
+                     hl_function_label(page->labels, spot->caller));
+    hl_grid_text(grid, *place ? HL_CODE : HL_DIM, *place ? place : module);
+    hl_grid_text(grid, HL_DIM, *place ? module : NULL);
+    if (spot->loop && spot->loop->arithmetic.floating)
+        hl_grid_cell(grid, spot->loop->arithmetic.vector_bits ? HL_GOOD : HL_WARM, "loop, %s",
+                     spot->loop->label);
+    hl_grid_end_row(grid);
+}
+
+static void print_spots(const struct hl_summary_page *page, const struct hl_hotspot *spots,
+                        size_t count, enum hl_measure measure)
+{
+    struct hl_grid grid = {0};
+    double rest = 1;
+
+    if (!count)
+        return;
+    hl_end_line(page->out);
+    add_columns(&grid, page, measure);
+    for (size_t i = 0; i < count && (i == 0 || spots[i].share >= LEAST_SHARE); i++) {
+        add_weights(&grid, page, &spots[i], measure);
+        add_names(&grid, page, &spots[i]);
+        rest -= spots[i].share;
+    }
+    if (rest >= 0.0005) {
+        hl_grid_text(&grid, HL_DIM, hl_show_share(rest).text);
+        while (grid.columns.at[grid.cells.count % grid.columns.count].fit == HL_FIT_RIGHT)
+            hl_grid_text(&grid, HL_DIM, NULL);
+        hl_grid_text(&grid, HL_DIM, "everything else");
+    }
+    hl_grid_print(&grid, page->out);
+}
+
+static void print_regions(const struct hl_summary_page *page)
+{
+    const struct hl_summary *summary = page->summary;
+    struct hl_grid grid = {0};
+
+    if (!summary->regions.count)
+        return;
+    hl_end_line(page->out);
+    hl_grid_column(&grid, HL_FIT_RIGHT, "share");
+    hl_grid_column(&grid, HL_FIT_RIGHT, "elapsed");
+    hl_grid_column(&grid, HL_FIT_RIGHT, "count");
+    hl_grid_column(&grid, HL_FIT_RIGHT, "mean");
+    hl_grid_column(&grid, HL_FIT_PATH, "region");
+    for (size_t i = 0; i < HL_MIN(summary->regions.count, (size_t)MOST_REGIONS); i++) {
+        const struct hl_region_summary *region = &summary->regions.at[i];
+        hl_share_cell(&grid, hl_share_of(page->model, HL_TOTAL, region->weight));
+        hl_grid_text(&grid, HL_PLAIN, hl_show_ns(region->elapsed_ns).text);
+        hl_grid_text(&grid, HL_PLAIN, hl_show_count(region->entries).text);
+        hl_grid_text(&grid, HL_PLAIN,
+                     region->entries ? hl_show_ns(region->elapsed_ns / region->entries).text : "-");
+        hl_grid_text(&grid, HL_PLAIN, page->model->regions.at[region->region].path);
+    }
+    hl_grid_print(&grid, page->out);
+}
+
+void hl_print_hotspots(const struct hl_summary_page *page)
+{
+    const struct hl_summary *summary = page->summary;
+
+    hl_move_to(page->out, 2);
+    hl_print_wrapped(page->out, HL_BOLD, "%s", summary->verdict);
+    print_spots(page, summary->hotspots.at, HL_MIN(summary->hotspots.count, (size_t)MOST_HOTSPOTS),
+                HL_SELF);
+    print_spots(page, summary->blocked_spots.at,
+                HL_MIN(summary->blocked_spots.count, (size_t)MOST_BLOCKED), HL_BLOCKED_SELF);
+    print_regions(page);
+}

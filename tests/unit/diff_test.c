@@ -1,0 +1,108 @@
+/* Real changes are found, and noise is not taken for one. */
+#include "analysis/diff.h"
+#include "capture.h"
+#include "sketch.h"
+
+enum { FUNCTIONS = 40 };
+
+/* The run's HITS fall on FUNCTIONS functions by Zipf's law; the first costs FACTOR times its due.
+ */
+static struct hl_model *draw_run(unsigned short seed[3], int hits, double factor)
+{
+    struct sketch sketch = {0};
+    double bounds[FUNCTIONS], sum = 0;
+    uint64_t counts[FUNCTIONS] = {0};
+
+    for (int i = 0; i < FUNCTIONS; i++)
+        bounds[i] = sum += i ? 1.0 / (i + 1) : factor;
+    for (int hit = 0; hit < hits * sum / (sum - factor + 1); hit++) {
+        double draw = erand48(seed) * sum;
+        int function = 0;
+        while (draw > bounds[function])
+            function++;
+        counts[function]++;
+    }
+    sketch_process(&sketch, (struct hl_process_record){0});
+    for (int i = 0; i < FUNCTIONS; i++) {
+        char stack[32];
+        snprintf(stack, sizeof stack, "main;f%d", i);
+        if (counts[i])
+            sketch_sample(&sketch, stack, counts[i]);
+    }
+    return sketch_load(&sketch, NULL);
+}
+
+/* Returns the number of significant changes, and frees the models. */
+static int count_changes(struct hl_model *before, struct hl_model *after, double variation)
+{
+    struct hl_diff diff;
+    struct hl_error error;
+    int count = 0;
+
+    assert_true(
+        hl_diff_of(before, after, (struct hl_diff_options){.variation = variation}, &diff, &error));
+    HL_EACH(change, diff.changes)
+        count += change->significant;
+    hl_diff_free(&diff);
+    hl_model_free(before);
+    hl_model_free(after);
+    return count;
+}
+
+/* At 1% a table, 200 tables have more than 7 false alarms one time in a thousand. */
+static void sampling_alone_seldom_raises_an_alarm(void **state)
+{
+    unsigned short seed[3] = {1, 2, 3};
+    int alarms = 0;
+
+    (void)state;
+    for (int table = 0; table < 200; table++) {
+        struct hl_model *before = draw_run(seed, 500, 1);
+        alarms += count_changes(before, draw_run(seed, 500, 1), 0) > 0;
+    }
+    assert_in_range(alarms, 0, 7);
+}
+
+static void a_function_that_doubles_is_found_alone(void **state)
+{
+    unsigned short seed[3] = {1, 2, 3};
+    struct hl_model *before = draw_run(seed, 1000, 1);
+
+    (void)state;
+    assert_int_equal(count_changes(before, draw_run(seed, 1000, 2), 0.1), 1);
+}
+
+static void a_slower_machine_is_no_change_however_long_the_run(void **state)
+{
+    unsigned short seed[3] = {1, 2, 3};
+    struct hl_model *before = draw_run(seed, 200000, 1);
+
+    (void)state;
+    assert_int_equal(count_changes(before, draw_run(seed, 216000, 1), 0.1), 0);
+}
+
+static void runs_of_different_events_are_refused(void **state)
+{
+    unsigned short seed[3] = {1, 2, 3};
+    struct hl_model *before = draw_run(seed, 10, 1), *after = draw_run(seed, 10, 1);
+    struct hl_diff diff;
+    struct hl_error error;
+
+    (void)state;
+    after->event = "page-faults";
+    assert_false(hl_diff_of(before, after, (struct hl_diff_options){0}, &diff, &error));
+    assert_contains(error.text, "page-faults");
+    hl_model_free(before);
+    hl_model_free(after);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sampling_alone_seldom_raises_an_alarm),
+        cmocka_unit_test(a_function_that_doubles_is_found_alone),
+        cmocka_unit_test(a_slower_machine_is_no_change_however_long_the_run),
+        cmocka_unit_test(runs_of_different_events_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
