@@ -1,0 +1,54 @@
+#!/usr/bin/env bats
+load common
+load views
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    export BEFORE=$PWD/before AGAIN=$PWD/again AFTER=$PWD/after
+    cp "$PROGRAMS/known_calls.cpp" calls.cpp
+    g++ -O2 -g -I"$PROGRAMS" calls.cpp -o calls
+    hotline run -o "$BEFORE" ./calls
+    hotline run -o "$AGAIN" ./calls
+    # Moves every line, and one of them within its function, which also gets slower.
+    sed -i -e '1i // one\n// two' -e '/RELAX$/{/BURN/i seconds *= 3;\n// three' -e '}' calls.cpp
+    g++ -O2 -g -I"$PROGRAMS" calls.cpp -o rebuilt
+    hotline run -o "$AFTER" ./rebuilt
+}
+
+@test "two runs of one program show no significant change" {
+    for by in function line loop; do
+        run -0 hotline diff --by $by --fail-above 1 "$BEFORE" "$AGAIN"
+        [[ $output == *'No significant change'* ]]
+    done
+}
+
+@test "the one real change is found after a rebuild has moved the lines" {
+    for by in function line loop; do
+        holds '[.rows[] | select(.significant)] | length == 1 and
+               (.[0] | .function == "physics::Grid::relax" and (.before_s | near(0.3; 0.04)) and
+                       (.change_s | near(0.6; 0.06)))' diff --by $by "$BEFORE" "$AFTER"
+    done
+    run -0 hotline diff --by line "$BEFORE" "$AFTER"
+    [[ $output == *"calls.cpp:$(($(line_of RELAX) + 4)) (was $(line_of RELAX))"*'x slower'* ]]
+}
+
+@test "--fail-above is a gate on growth" {
+    run -1 hotline diff --fail-above 50% "$BEFORE" "$AFTER"
+    [[ $output == *'by more than 50%'* ]]
+    run -0 hotline diff --fail-above 200 "$BEFORE" "$AFTER"
+    run -0 hotline diff --fail-above 5 "$AFTER" "$BEFORE"
+}
+
+@test "a run that was killed does not pass the gate" {
+    run hotline run -o killed bash -c "ulimit -t 1; exec $BATS_FILE_TMPDIR/calls 5"
+    run -1 hotline diff --fail-above 500 "$AFTER" killed
+    [[ $output == *incomplete* ]]
+}
+
+@test "the worked example finds the scalar loop, and proves the fix" {
+    mkdir docs
+    cp "$ROOT/docs/example.c" docs
+    doc_block docs/example.md sh >commands
+    run -0 bash -e commands
+    [[ $output == *multiply*scalar*'x faster'*'scalar -> '*vectors* ]]
+}
