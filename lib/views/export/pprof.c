@@ -94,14 +94,13 @@ static void put_header(struct writer *writer)
 static void put_mapping(struct writer *writer, const struct hl_module *module)
 {
     const struct hl_module_identity *identity = hl_symbols_identity(module->symbols);
-    char build_id[2 * HL_MAX_BUILD_ID + 1] = "";
+    struct hl_build_id_text build_id =
+        hl_build_id_text(identity->build_id, identity->build_id_size);
 
-    for (size_t i = 0; i < identity->build_id_size; i++)
-        sprintf(build_id + 2 * i, "%02x", identity->build_id[i]);
     hl_put_number(&writer->part, MAPPING_ID, module - writer->model->modules.at + 1);
     hl_put_number(&writer->part, MAPPING_LIMIT, 1ULL << HL_ADDRESS_BITS);
     hl_put_number(&writer->part, MAPPING_FILE, string_id(writer, module->path));
-    hl_put_number(&writer->part, MAPPING_BUILD_ID, string_id(writer, build_id));
+    hl_put_number(&writer->part, MAPPING_BUILD_ID, string_id(writer, build_id.text));
     /* Without all of these, pprof looks the addresses up again in whatever file it finds. */
     for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINE_FRAMES; field++)
         hl_put_number(&writer->part, field, true);

@@ -39,6 +39,20 @@ export class Change {
     }
 }
 
+/**
+ * As in lib/analysis/diff.c: a part of a whole that the CPU clock gives is the more certain the
+ * larger it is.
+ * @param {Selection} selection
+ * @param {number} weight
+ * @param {number} hits
+ */
+function varianceOf(selection, weight, hits) {
+    const period = Math.max(weight / hits || 0, selection.weight / selection.hits || 0);
+    const isExact = !selection.narrowed && !selection.inEvents && !selection.blocked;
+    const rest = isExact ? 1 - (weight / selection.weight || 0) : 1;
+    return period * (weight * Math.max(rest, 0) + period);
+}
+
 export class Differ {
     /**
      * @param {Selection[]} selections by side
@@ -102,11 +116,8 @@ export class Differ {
      */
     noiseOf({ weights, hits }) {
         const { sigmas, variation } = this.comparison;
-        const variance = weights.reduce(
-            (sum, weight, side) => sum + (weight ** 2 / hits[side] || 0),
-            0,
-        );
-        return sigmas * Math.sqrt(variance) + variation * Math.min(...weights);
+        const [before, after] = this.selections.map((selection, side) => varianceOf(selection, weights[side], hits[side]));
+        return sigmas * Math.sqrt(before + after) + variation * Math.min(...weights);
     }
 
     /** @param {Change} change */

@@ -33,6 +33,7 @@ export class Selection {
         this.inEvents = data.event !== null && !this.blocked;
         this.frameOfStack = filters.internals ? frames.ofStack : run.foldedFrames;
         this.timed = Boolean(filters.from || filters.to);
+        this.narrowed = data.narrowed || this.timed || Boolean(filters.thread || filters.region);
         this.from = parseFloat(filters.from) * 1e6 || data.from;
         this.to = parseFloat(filters.to) * 1e6 || data.to;
         this.hasRank = data.ranks.map(wantsRank);
