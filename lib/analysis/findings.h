@@ -51,6 +51,11 @@ struct hl_findings {
     struct hl_strings strings;
 };
 
+/* Adds those of HL_FINDING_NO_DEBUG_INFO, which need no summary. FINDINGS may be zeroed. */
+void hl_find_missing_debug_info(const struct hl_model *model, struct hl_findings *findings);
+
+void hl_findings_free(struct hl_findings *findings);
+
 /* "rank-imbalance", "thread-imbalance", "scalar-loop", "shared-cores" or "no-debug-info". */
 const char *hl_finding_kind_name(enum hl_finding_kind kind);
 

@@ -1,5 +1,7 @@
 #include "analysis/hotspots.h"
 
+#include "analysis/calls.h"
+
 #include <libiberty/libiberty.h>
 
 /* The stacks of one kind of time, on the CPU or blocked, grouped into hotspots. */
@@ -17,41 +19,22 @@ static struct hl_amount amount_of(const struct grouping *grouping, hl_id stack)
     return grouping->blocked ? total->blocked : total->on_cpu;
 }
 
-/* A blocked thread sits in some wrapper of a system call: the program's line says more. */
-static hl_id program_line(const struct hl_model *model, hl_id stack)
-{
-    hl_id library = model->sites.at[model->stacks.at[stack].site].module;
-
-    if (model->modules.at[library].flags & HL_MODULE_EXECUTABLE)
-        return HL_NONE;
-    for (; stack != HL_NONE; stack = model->stacks.at[stack].caller)
-        if (model->sites.at[model->stacks.at[stack].site].module != library)
-            return hl_stack_line(model, stack);
-    return HL_NONE;
-}
-
 /* The hotspot of STACK alone, without figures. */
 static struct hl_hotspot spot_of(const struct grouping *grouping, hl_id stack)
 {
     const struct hl_model *model = grouping->totals->model;
-    struct hl_hotspot spot = {.function = hl_stack_function(model, stack),
-                              .caller = HL_NONE,
-                              .activity = model->stacks.at[stack].activity,
-                              .line = hl_stack_line(model, stack)};
-    hl_id calling_line = HL_NONE;
+    enum hl_activity activity = model->stacks.at[stack].activity;
 
-    if (spot.activity != HL_ACTIVITY_WORK) {
-        spot.function = hl_stack_call(model, stack);
-        spot.line = calling_line = hl_stack_calling_line(model, stack);
-    } else if (grouping->blocked) {
-        spot.activity = HL_ACTIVITY_BLOCKED;
-        calling_line = program_line(model, stack);
-    }
-    if (calling_line != HL_NONE) {
-        spot.line = calling_line;
-        spot.caller = model->lines.at[calling_line].function;
-    }
-    return spot;
+    if (activity == HL_ACTIVITY_WORK && !grouping->blocked)
+        return (struct hl_hotspot){.function = hl_stack_function(model, stack),
+                                   .caller = HL_NONE,
+                                   .line = hl_stack_line(model, stack)};
+    struct hl_call call = hl_call_of(model, stack);
+    return (struct hl_hotspot){
+        .function = call.function,
+        .caller = call.line == HL_NONE ? HL_NONE : model->lines.at[call.line].function,
+        .activity = activity == HL_ACTIVITY_WORK ? HL_ACTIVITY_BLOCKED : activity,
+        .line = call.line};
 }
 
 static void group_stacks(struct grouping *grouping)

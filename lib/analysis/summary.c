@@ -225,8 +225,7 @@ void hl_summary_free(struct hl_summary *summary)
     free(summary->hotspots.at);
     free(summary->blocked_spots.at);
     free(summary->regions.at);
-    free(summary->findings.list.at);
-    hl_strings_free(&summary->findings.strings);
+    hl_findings_free(&summary->findings);
     hl_strings_free(&summary->strings);
     free(summary);
 }

@@ -107,13 +107,13 @@ void hl_find_scalar_loops(const struct hl_totals *totals, struct hl_summary *sum
     free(scalar.at);
 }
 
-void hl_find_missing_debug_info(const struct hl_totals *totals, struct hl_summary *summary)
+void hl_find_missing_debug_info(const struct hl_model *model, struct hl_findings *findings)
 {
-    const struct hl_model *model = totals->model;
     uint64_t *work = xcalloc(model->modules.count, sizeof *work);
 
-    for (hl_id site = 0; site < model->sites.count; site++)
-        work[model->sites.at[site].module] += totals->site_work[site].weight;
+    HL_EACH(sample, model->samples)
+        if (hl_sample_activity(model, sample) == HL_ACTIVITY_WORK)
+            work[model->sites.at[model->stacks.at[sample->stack].site].module] += sample->weight;
     for (int found = 0; found < MAX_MODULES && model->modules.count;) {
         hl_id hottest = 0;
         for (hl_id module = 1; module < model->modules.count; module++)
@@ -126,12 +126,11 @@ void hl_find_missing_debug_info(const struct hl_totals *totals, struct hl_summar
         const char *advice = hl_symbols_advice(model->modules.at[hottest].symbols);
         if (!advice)
             continue;
-        struct hl_finding *finding =
-            hl_add_finding(&summary->findings, HL_FINDING_NO_DEBUG_INFO, share);
+        struct hl_finding *finding = hl_add_finding(findings, HL_FINDING_NO_DEBUG_INFO, share);
         finding->module = hottest;
-        finding->headline = hl_intern_format(&summary->findings.strings,
-                                             "No source lines for %s of the samples: %s",
-                                             hl_show_share(share).text, advice);
+        finding->headline =
+            hl_intern_format(&findings->strings, "No source lines for %s of the samples: %s",
+                             hl_show_share(share).text, advice);
         found++;
     }
     free(work);

@@ -15,7 +15,6 @@ hl_finder hl_find_rank_imbalance;
 hl_finder hl_find_thread_imbalance;
 hl_finder hl_find_scalar_loops;
 hl_finder hl_find_shared_cores;
-hl_finder hl_find_missing_debug_info;
 
 /* Adds a finding without texts. The pointer is good until the next one is added. */
 struct hl_finding *hl_add_finding(struct hl_findings *findings, enum hl_finding_kind kind,

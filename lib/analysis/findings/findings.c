@@ -23,6 +23,12 @@ struct hl_finding *hl_add_finding(struct hl_findings *findings, enum hl_finding_
     return &findings->list.at[findings->list.count - 1];
 }
 
+void hl_findings_free(struct hl_findings *findings)
+{
+    free(findings->list.at);
+    hl_strings_free(&findings->strings);
+}
+
 static int ascending(const void *a, const void *b)
 {
     return HL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
@@ -69,6 +75,6 @@ void hl_find_findings(const struct hl_totals *totals, struct hl_summary *summary
         hl_find_scalar_loops(totals, summary);
     }
     hl_find_shared_cores(totals, summary);
-    hl_find_missing_debug_info(totals, summary);
+    hl_find_missing_debug_info(totals->model, &summary->findings);
     HL_SORT(summary->findings.list, weightiest_first);
 }
