@@ -159,6 +159,13 @@ static void decode_vector(uint32_t word, struct hl_instruction *instruction)
         instruction->clobbered = hl_register_bit(register_or_zero(word, RD));
 }
 
+/* For lazy binding, a linkage table pushes two words and jumps to the loader, which drops them. */
+static bool enters_loader(const uint8_t *code)
+{
+    const uint32_t push = 0xa9bf7bf0; /* stp x16, x30, [sp, #-16]! */
+    return memcmp(code - 4 * INSTRUCTION_SIZE, &push, sizeof push) == 0;
+}
+
 struct hl_instruction hl_arch_decode(const uint8_t *code, uintptr_t address)
 {
     struct hl_instruction instruction = {.size = INSTRUCTION_SIZE};
@@ -175,5 +182,7 @@ struct hl_instruction hl_arch_decode(const uint8_t *code, uintptr_t address)
         decode_arithmetic(word, &instruction);
     else
         decode_vector(word, &instruction);
+    if (instruction.flow == HL_FLOW_LEAVE && enters_loader(code))
+        set(&instruction, HL_SP, HL_SP, 16);
     return instruction;
 }

@@ -176,6 +176,17 @@ static enum hl_flow flow_of(const struct hl_x86_encoding *encoding)
     return HL_FLOW_NEXT;
 }
 
+/* For lazy binding, a linkage table pushes two words and jumps to the loader, which drops them. The
+ * second word lies just before the jump's pointer. */
+static bool enters_loader(const uint8_t *code, const struct hl_x86_encoding *jump)
+{
+    const int push_size = 6;
+    struct hl_x86_encoding push = hl_x86_split(code - push_size);
+
+    return push.opcode == 0xff && push.extension == 6 && push.base == RIP && jump->base == RIP &&
+           (int64_t)push.displacement + 8 == (int64_t)jump->displacement + jump->size;
+}
+
 struct hl_instruction hl_arch_decode(const uint8_t *code, uintptr_t address)
 {
     struct hl_x86_encoding encoding = hl_x86_split(code);
@@ -194,8 +205,11 @@ struct hl_instruction hl_arch_decode(const uint8_t *code, uintptr_t address)
             instruction.clobbered = scratch | outputs_of(&encoding);
         return instruction;
     }
-    if (instruction.flow == HL_FLOW_LEAVE)
+    if (instruction.flow == HL_FLOW_LEAVE) {
+        if (enters_loader(code, &encoding))
+            set(&instruction, RSP, RSP, 16);
         pop(&instruction, RIP);
+    }
     if (encoding.base == RIP)
         instruction.pointer = next + encoding.displacement;
     else if (instruction.flow <= HL_FLOW_CALL && encoding.reg == HL_NO_REGISTER)

@@ -33,20 +33,28 @@ static bool is_in_call(unsigned flags)
 }
 
 /* GCC, in a function that realigns its stack, goes on saying where the frame pointer is saved after
- * the epilogue has restored it. The same state in the prologue is right. */
-static bool may_be_stale(const struct hl_rule *rule)
+ * the epilogue has restored it. In the prologue the same row is right. */
+static void correct_frame_pointer(struct inquiry *self)
 {
-    return rule->caller[HL_FP].base == HL_FP && rule->caller[HL_FP].loads &&
-           rule->caller[HL_SP].base != HL_FP;
+    struct hl_value *caller = self->row.rule.caller;
+    struct hl_rule traced;
+
+    if (caller[HL_FP].base != HL_FP || !caller[HL_FP].loads || caller[HL_SP].base == HL_FP)
+        return;
+    caller[HL_FP] =
+        hl_trace_to_return(&self->code, self->pc, self->flags & HL_SITE_CALLING, &traced)
+            ? traced.caller[HL_FP]
+            : HL_UNKNOWN_VALUE;
+    self->row.start = self->pc;
+    self->row.end = self->pc + 1;
 }
 
 /* Assembly is often written with the directives that open and close an entry, and none in between.
  */
 static bool is_believable(struct inquiry *self, const struct hl_fde *fde)
 {
-    if (!self->row.is_blank)
-        return !may_be_stale(&self->row.rule);
-    self->row.end = hl_code_frameless_until(&self->code, fde->start, fde->end);
+    if (self->row.is_blank)
+        self->row.end = hl_code_frameless_until(&self->code, fde->start, fde->end);
     return self->address < self->row.end;
 }
 
@@ -78,6 +86,7 @@ static void find_rule(struct inquiry *self)
 
     if (verdict == TABLE_BELIEVED) {
         self->flags |= row->is_root ? HL_SITE_ROOT : 0;
+        correct_frame_pointer(self);
         return;
     }
     *row = (struct hl_row){.start = self->pc, .end = self->pc + 1};

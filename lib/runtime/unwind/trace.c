@@ -13,8 +13,9 @@ struct store {
 };
 
 struct path {
-    struct hl_rule *registers;
-    struct hl_value sp_at_call; /* of the latest call, or unknown */
+    struct hl_rule registers;
+    struct hl_value sp_at_call; /* the highest, or unknown */
+    bool passed_call;
     unsigned store_count;
     struct store stores[MAX_STORES];
 };
@@ -46,7 +47,7 @@ static bool remember_store(struct path *path, struct hl_value address, struct hl
 
 static bool apply_move(struct path *path, struct hl_move move)
 {
-    struct hl_value *registers = path->registers->caller, ignored = HL_UNKNOWN_VALUE;
+    struct hl_value *registers = path->registers.caller, ignored = HL_UNKNOWN_VALUE;
     struct hl_value *reg = move.reg == HL_NO_REGISTER ? &ignored : &registers[move.reg];
     struct hl_value address = hl_value_add(registers[move.base], move.offset);
 
@@ -63,8 +64,12 @@ static bool apply_move(struct path *path, struct hl_move move)
 
 static void pass_call(struct path *path)
 {
-    hl_rule_forget(path->registers, ~hl_arch_preserved);
-    path->sp_at_call = path->registers->caller[HL_SP];
+    struct hl_value sp = path->registers.caller[HL_SP];
+
+    hl_rule_forget(&path->registers, ~hl_arch_preserved);
+    if (hl_value_is_known(sp) &&
+        (sp.base != path->sp_at_call.base || sp.offset > path->sp_at_call.offset))
+        path->sp_at_call = sp;
 }
 
 /* A branch goes first the way that gets on: forward, or out of its loop. On each later visit it
@@ -82,9 +87,9 @@ static bool takes_branch(struct tracer *tracer, uintptr_t address, uintptr_t tar
  * it with a frame that cannot be the caller's. */
 static bool ends_soundly(const struct path *path)
 {
-    struct hl_value sp = path->registers->caller[HL_SP], call = path->sp_at_call;
+    struct hl_value sp = path->registers.caller[HL_SP], call = path->sp_at_call;
 
-    if (!hl_value_is_known(sp) || !hl_value_is_known(path->registers->caller[HL_PC]))
+    if (!hl_value_is_known(sp) || !hl_value_is_known(path->registers.caller[HL_PC]))
         return false;
     if (call.base != sp.base || call.loads || sp.loads)
         return true;
@@ -100,11 +105,13 @@ static bool follow_path(struct tracer *tracer, struct path *path, uintptr_t addr
         for (unsigned i = 0; i < instruction.move_count; i++)
             if (!apply_move(path, instruction.moves[i]))
                 return false;
-        hl_rule_forget(path->registers, instruction.clobbered);
+        hl_rule_forget(&path->registers, instruction.clobbered);
         if (flow == HL_FLOW_LEAVE || flow == HL_FLOW_LOST)
             return flow == HL_FLOW_LEAVE && ends_soundly(path);
-        if (flow == HL_FLOW_CALL)
+        if (flow == HL_FLOW_CALL) {
             pass_call(path);
+            path->passed_call = true;
+        }
 
         bool jumps = flow == HL_FLOW_JUMP ||
                      (flow == HL_FLOW_BRANCH && takes_branch(tracer, address, instruction.target));
@@ -117,17 +124,23 @@ bool hl_trace_to_return(struct hl_window *window, uintptr_t pc, bool is_calling,
                         struct hl_rule *rule)
 {
     struct tracer tracer = {.window = window, .instructions_left = MAX_INSTRUCTIONS};
+    bool found = false, is_disputed = false;
 
     for (int i = 0; i < MAX_PATHS; i++) {
-        struct path path = {.registers = rule, .sp_at_call = HL_UNKNOWN_VALUE};
+        struct path path = {.sp_at_call = HL_UNKNOWN_VALUE};
 
-        hl_rule_reset(rule);
+        hl_rule_reset(&path.registers);
         if (is_calling)
             pass_call(&path);
-        if (follow_path(&tracer, &path, pc)) {
-            hl_rule_forget(rule, ~(hl_arch_preserved | hl_register_bit(HL_PC)));
+        if (!follow_path(&tracer, &path, pc))
+            continue;
+        is_disputed |= found && !hl_value_equals(rule->caller[HL_SP], path.registers.caller[HL_SP]);
+        *rule = path.registers;
+        hl_rule_forget(rule, ~(hl_arch_preserved | hl_register_bit(HL_PC)));
+        found = true;
+        /* Any call might be one that never returns, so paths with calls must all agree. */
+        if (!path.passed_call)
             return true;
-        }
     }
-    return false;
+    return found && !is_disputed;
 }

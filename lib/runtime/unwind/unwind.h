@@ -1,7 +1,7 @@
 /* Walks call stacks by .eh_frame, without frame pointers.
  *
  * Unless marked, everything is signal-safe: no lock, no malloc, no loader call, no descriptor, no
- * errno and no thread-local data. Every read is checked. A walk needs at most 16 KB of stack. */
+ * errno and no thread-local data. Every read is checked. */
 #ifndef HL_RUNTIME_UNWIND_H
 #define HL_RUNTIME_UNWIND_H
 
@@ -12,6 +12,9 @@
 #include <ucontext.h>
 
 enum { HL_MAX_DEPTH = 1024 };
+
+/* The most stack that a walk needs. */
+enum { HL_UNWIND_STACK_SIZE = 20 << 10 };
 
 struct hl_stack {
     uint32_t depth; /* at least 1 after a walk */

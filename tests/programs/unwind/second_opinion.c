@@ -23,6 +23,7 @@ static struct hl_unwinder unwinder;
 static struct hl_stack ours;
 static struct opinion theirs;
 static timer_t timer;
+static bool asks_libgcc; /* it checks nothing, and crashes on wrong tables */
 static long samples, whole, compared, different;
 
 static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *unused)
@@ -82,8 +83,8 @@ static void on_timer(int signal_number, siginfo_t *info, void *context)
     theirs.depth = theirs.past_handler = theirs.reached_root = 0;
     samples++;
     if (ours.end == HL_STACK_WHOLE) {
-        /* libgcc checks nothing, and could crash on a stack that we found fault with. */
-        _Unwind_Backtrace(note_frame, NULL);
+        if (asks_libgcc)
+            _Unwind_Backtrace(note_frame, NULL);
         whole++;
         compared += theirs.reached_root;
         if (!opinions_agree() && different++ < SHOWN)
@@ -100,6 +101,7 @@ static __attribute__((constructor)) void start(void)
     struct sigaction action = {.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART};
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF};
 
+    asks_libgcc = !getenv("WITHOUT_LIBGCC");
     unsetenv("LD_PRELOAD");
     hl_unwind_start();
     _Unwind_Backtrace(note_frame, NULL);

@@ -1,0 +1,26 @@
+// Goes through templates, streams and the throwing of exceptions.
+#include <map>
+#include <sstream>
+#include <stdexcept>
+
+static std::map<std::string, double> table;
+
+static void enter(int number)
+{
+    std::ostringstream text;
+    text << number * 0.37;
+    table[text.str()] += number;
+    if (number % 16 == 0)
+        throw std::runtime_error(text.str());
+}
+
+int main()
+{
+    for (int i = 0; i < 300000; i++) {
+        try {
+            enter(i % 5000);
+        } catch (const std::runtime_error &error) {
+            table.erase(error.what());
+        }
+    }
+}
