@@ -1,0 +1,158 @@
+#include "launch/finish.h"
+
+#include "base/clock.h"
+#include "launch/program.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* For ranks that are about to end too, and for ranks that have not started yet. */
+static const uint64_t ending_patience_ns = HL_NS_PER_S / 2, starting_patience_ns = 5 * HL_NS_PER_S;
+
+struct patience {
+    uint64_t deadline_ns, nap_ns;
+};
+
+static struct patience patience_of(uint64_t length_ns)
+{
+    return (struct patience){hl_clock_ns(CLOCK_MONOTONIC) + length_ns, HL_NS_PER_MS};
+}
+
+/* Returns false once the patience has run out. Naps grow, as each look may ask a file server. */
+static bool nap(struct patience *patience)
+{
+    if (hl_clock_ns(CLOCK_MONOTONIC) >= patience->deadline_ns)
+        return false;
+    usleep((useconds_t)(patience->nap_ns / HL_NS_PER_US));
+    patience->nap_ns = HL_MIN(2 * patience->nap_ns, 100 * HL_NS_PER_MS);
+    return true;
+}
+
+static void explain_no_profile(const struct hl_run *run)
+{
+    const struct hl_settings *settings = &run->request->settings;
+    const char *why = hl_why_not_preloadable(run->program);
+
+    if (why)
+        hl_say("no profile: %s %s", run->program, why);
+    else if (!settings->sampling)
+        hl_say("no profile: ENABLE_PROF turns sampling off");
+    else if (hl_is_launcher(run->program, settings->skip))
+        hl_say("no profile: %s counts as a launcher, and started no program that was sampled; to "
+               "sample it, give --skip=none",
+               run->program);
+    else if (!hl_word_is(hl_word_of(settings->ranks), "all"))
+        hl_say("no profile arrived from the ranks %s", settings->ranks);
+    else
+        hl_say("no profile arrived: %s did not start, ended before its first sample, lost "
+               "LD_PRELOAD on the way, or could not write to %s",
+               run->program, run->folder.path);
+}
+
+/* Returns whether there was anything to report. */
+static bool report(const struct hl_run *run, bool over, bool wants_summary)
+{
+    struct hl_run_result result = {&run->folder, hl_find_run_profiles(run->folder.path), over,
+                                   wants_summary};
+    bool has_profiles = result.profiles.count > 0;
+
+    if (has_profiles)
+        run->request->report(&result, run->request->context);
+    else if (wants_summary)
+        explain_no_profile(run);
+    hl_run_profiles_free(&result.profiles);
+    return has_profiles;
+}
+
+void hl_finish_alone(const struct hl_run *run)
+{
+    if (!report(run, true, true))
+        hl_folder_discard(&run->folder);
+}
+
+/* Ending without MPI_Finalize is a failure too, to a launcher. */
+static bool has_failed(const struct hl_run *run, int wait_status)
+{
+    char *path = hl_profile_of_rank(run->folder.path, run->job.rank);
+    uint32_t flags = hl_peek_at_profile(path).flags;
+
+    free(path);
+    return wait_status != 0 || (flags & HL_PROCESS_MPI && !(flags & HL_PROCESS_FINALIZED));
+}
+
+/* MPI_Init returns only when every rank has started: any that is missing then stays so. */
+static bool expects_more_ranks(const struct hl_run *run)
+{
+    hl_run_profiles profiles = hl_find_run_profiles(run->folder.path);
+    size_t arrived = 0, expected = 0;
+    bool uses_mpi = false;
+
+    HL_EACH(profile, profiles) {
+        arrived += (profile->process.flags & HL_PROCESS_PRIMARY) != 0;
+        uses_mpi |= (profile->process.flags & HL_PROCESS_MPI) != 0;
+    }
+    hl_run_profiles_free(&profiles);
+    for (uint32_t rank = 0; rank < run->job.rank_count; rank++)
+        expected += hl_ranks_contain(run->request->settings.ranks, rank);
+    return !uses_mpi && arrived < expected;
+}
+
+static bool is_told_to_end(void)
+{
+    sigset_t pending;
+
+    sigpending(&pending);
+    return sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT);
+}
+
+/* Returns false if the report is another rank's task: one that still runs, or has made it. */
+static bool wait_for_late_ranks(const struct hl_run *run, uint64_t reports)
+{
+    for (struct patience patience = patience_of(starting_patience_ns);;) {
+        if (hl_folder_has_others(&run->folder) || hl_folder_report_count(&run->folder) != reports)
+            return false;
+        if (reports || !expects_more_ranks(run) || is_told_to_end() || !nap(&patience))
+            return true;
+    }
+}
+
+static void finish_as_rank(const struct hl_run *run, bool failed)
+{
+    const struct hl_folder *folder = &run->folder;
+    uint64_t reports = hl_folder_report_count(folder);
+    struct patience patience = patience_of(ending_patience_ns);
+
+    hl_folder_leave(folder);
+    if (!failed && !wait_for_late_ranks(run, reports))
+        return;
+    while (failed && hl_folder_has_others(folder) && nap(&patience))
+        continue;
+    hl_folder_await_turn(folder);
+    bool over = !hl_folder_has_others(folder);
+    if (hl_folder_report_count(folder) != reports || (reports && !over))
+        return;
+    /* If the job went on after an early summary, that summary is out of date. */
+    report(run, over, !reports || !failed);
+    hl_folder_count_report(folder);
+}
+
+void hl_finish_as_rank(const struct hl_run *run, int wait_status)
+{
+    finish_as_rank(run, has_failed(run, wait_status));
+}
+
+static void deputise(int line, void *run)
+{
+    char byte;
+
+    /* Launchers kill a rank's process group. */
+    setsid();
+    if (TEMP_FAILURE_RETRY(read(line, &byte, 1)) == 0)
+        finish_as_rank(run, true);
+}
+
+struct hl_helper hl_start_deputy(struct hl_run *run)
+{
+    return hl_helper_start("hl-deputy", deputise, run);
+}
