@@ -1,4 +1,5 @@
 /* The page's copy of a model: here its code and stacks, and the calls for all other parts. */
+#include "analysis/diff.h"
 #include "analysis/tree.h"
 #include "views/html/draft.h"
 
@@ -60,6 +61,8 @@ static json_t *modules_json(const struct hl_model *model)
 static json_t *functions_json(struct hl_run_draft *draft)
 {
     const struct hl_model *model = draft->model;
+    const struct hl_model *other =
+ model == draft->page->before ? draft->page->model : draft->page->before;
     json_t *functions = json_array();
 
     for (hl_id id = 0; id < model->functions.count; id++) {
@@ -70,6 +73,11 @@ static json_t *functions_json(struct hl_run_draft *draft)
             hl_id_json(hl_draft_file(draft, function->file)), "line", function->line);
         if (hl_is_start_up_code(model, id))
             hl_json_set(entry, "startUp", json_true());
+        if (other) {
+            char *key = hl_diff_key(model, id, other);
+            hl_json_set(entry, "key", hl_json_text(key));
+            free(key);
+        }
         json_array_append_new(functions, entry);
     }
     for (hl_id site = 0; site < model->sites.count; site++)

@@ -20,17 +20,12 @@ __attribute__((format(printf, 3, 4))) static void add_fact(json_t *facts, const 
     free(value);
 }
 
-static struct hl_figure show_ns(uint64_t ns)
-{
-    return hl_show_seconds((double)ns / 1e9);
-}
-
 static json_t *figures_json(const struct hl_model *model, const struct hl_summary *summary)
 {
     json_t *figures = json_array();
 
-    add_fact(figures, "elapsed", "%s", show_ns(summary->elapsed_ns).text);
-    add_fact(figures, "CPU time", "%s", show_ns(summary->cpu_ns).text);
+    add_fact(figures, "elapsed", "%s", hl_show_ns(summary->elapsed_ns).text);
+    add_fact(figures, "CPU time", "%s", hl_show_ns(summary->cpu_ns).text);
     if (model->rank_count > 1)
         add_fact(figures, "ranks × threads", "%s × %u", hl_show_count(model->rank_count).text,
                  summary->threads_per_rank);
@@ -54,9 +49,9 @@ static void add_trust(json_t *facts, const struct hl_model *model, const struct 
     if (trust->lost_hits)
         add_fact(facts, "Lost", "%s", hl_show_counted(trust->lost_hits, "sample").text);
     if (trust->unsampled_ns)
-        add_fact(facts, "Not sampled", "%s of CPU time", show_ns(trust->unsampled_ns).text);
+        add_fact(facts, "Not sampled", "%s of CPU time", hl_show_ns(trust->unsampled_ns).text);
     if (trust->paused_weight && !model->event)
-        add_fact(facts, "Paused", "for %s of CPU time", show_ns(trust->paused_weight).text);
+        add_fact(facts, "Paused", "for %s of CPU time", hl_show_ns(trust->paused_weight).text);
 }
 
 static void add_regions(json_t *facts, const struct hl_model *model,
@@ -64,7 +59,7 @@ static void add_regions(json_t *facts, const struct hl_model *model,
 {
     HL_EACH(region, summary->regions)
         add_fact(facts, region == summary->regions.at ? "Regions" : "", "%s: %s in %s",
-                 model->regions.at[region->region].path, show_ns(region->elapsed_ns).text,
+                 model->regions.at[region->region].path, hl_show_ns(region->elapsed_ns).text,
                  hl_show_counted(region->entries, "visit").text);
 }
 

@@ -9,7 +9,7 @@ import { wholeTree } from "./tree.js";
 
 export const [BEFORE, AFTER] = [0, 1];
 
-/** The functions of one name in both runs. Its arrays are by side. */
+/** The functions of one key in both runs. Its arrays are by side. */
 export class Change {
     weights = [0, 0];
     hits = [0, 0];
@@ -69,9 +69,9 @@ export class Differ {
      * @param {number} fn
      */
     #changeFor(changes, side, fn) {
-        const { name } = this.selections[side].run.functions[fn];
-        const change = changes.get(name) ?? new Change();
-        changes.set(name, change);
+        const { name, key = name } = this.selections[side].run.functions[fn];
+        const change = changes.get(key) ?? new Change();
+        changes.set(key, change);
         return change;
     }
 

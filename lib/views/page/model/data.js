@@ -4,7 +4,18 @@
 
 export const NONE = -1;
 
-/** @typedef {{name: string, short: string, module: number, file: number, line: number, folded?: boolean, startUp?: boolean}} Fn */
+/**
+ * @typedef {object} Fn
+ * @property {string} name
+ * @property {string} short
+ * @property {number} module
+ * @property {number} file
+ * @property {number} line
+ * @property {boolean} [folded] it stands for the insides of MPI, OpenMP or a lock
+ * @property {boolean} [startUp] the C library runs it around main() or a thread
+ * @property {string} [key] is the same for its partner in the other result
+ */
+
 /** @typedef {{name: string, path: string, parent: number}} Region */
 /** @typedef {{rank: number, number: number, name: string, process: string, start: number, end: number, samples: number, marks: number}} Thread */
 /** @typedef {{fn: number, parent: number, file: number, first: number, last: number, label: string, mnemonics: string}} Loop */
