@@ -35,11 +35,15 @@ void hl_map_free(struct hl_map *map);
 /* Returns COUNT ids, all HL_NONE, to be freed: a map for keys that are ids themselves. */
 hl_id *hl_new_ids(size_t count);
 
+static inline uint64_t hl_scramble(uint64_t value, uint64_t odd_factor)
+{
+    __extension__ unsigned __int128 product = (unsigned __int128)value * odd_factor;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
 static inline uint64_t hl_hash_pair(uint64_t first, uint64_t second)
 {
-    __extension__ unsigned __int128 product =
-        (unsigned __int128)(first ^ 0x9e3779b97f4a7c15) * (second ^ 0xd1b54a32d192ed03);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    return hl_scramble(hl_scramble(first + 1, 0x9e3779b97f4a7c15) + second, 0xd1b54a32d192ed03);
 }
 
 /* The entry that has the key, or else the free one where it belongs. MAP has a capacity. */

@@ -6,7 +6,6 @@
 
 /* Far above any real figure, and low enough for sums not to overflow. A file that is changed in
  * place has no checksum, so these are what catches a damaged counter. */
-#define MAX_HITS (UINT64_C(1) << 44)
 #define MAX_DURATION (UINT64_C(1) << 57)
 #define MAX_TOTAL (UINT64_C(1) << 62)
 
@@ -106,7 +105,7 @@ static inline const char *check_count(const struct hl_part *part,
     if (!has(part, HL_RECORD_THREAD, count->thread) || !has(part, HL_RECORD_FRAME, count->frame) ||
         (count->region && !has(part, HL_RECORD_REGION, count->region)))
         return wrong_reference;
-    return count->hits < MAX_HITS && count->weight < MAX_DURATION ? NULL : wrong_figure;
+    return count->hits <= HL_MAX_HITS && count->weight < MAX_DURATION ? NULL : wrong_figure;
 }
 
 static const char *check_timeline(const struct hl_part *part,

@@ -16,6 +16,8 @@ enum {
     HL_MAX_NESTING = 4096, /* of frames, and of regions */
 };
 
+#define HL_MAX_HITS (UINT64_C(1) << 44) /* in one record */
+
 /* A zeroed part is empty. Once checked, each record has its full size, each string its NUL, and
  * each reference but those of marks leads to a record of the right type. */
 struct hl_part {

@@ -13,9 +13,8 @@
 
 enum {
     READ_SIZE = 128 << 10,
-    /* A copy of a running process's file can catch a record that refers to one which was finished
-     * just after it was copied. */
-    LIVE_ATTEMPTS = 8,
+    /* A read of a running process's file can catch a record while it is being finished. */
+    LIVE_ATTEMPTS = 3,
 };
 
 __attribute__((format(printf, 2, 3))) static bool fail(struct hl_reader *reader, const char *format,
@@ -120,9 +119,8 @@ static bool read_steady_part(struct hl_reader *reader)
 {
     int attempts = reader->has_file && !reader->header.checksum ? LIVE_ATTEMPTS : 1;
 
-    /* A large part that is damaged is not read over and over. */
     for (; !read_part(reader); empty_window(reader)) {
-        if (--attempts == 0 || reader->part.size > HL_MAX_PART_SIZE / LIVE_ATTEMPTS)
+        if (--attempts == 0)
             return false;
         reader->failed = false;
     }

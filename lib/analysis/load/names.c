@@ -1,6 +1,5 @@
 /* From sites to functions and lines. */
 #include "analysis/load/loader.h"
-#include "analysis/load/problems.h"
 
 struct namer {
     struct hl_model *model;
@@ -63,25 +62,12 @@ static hl_id find_line(struct namer *namer, hl_id module, const struct hl_source
     return *id;
 }
 
-static void mention_lost_modules(struct hl_model *model)
-{
-    HL_EACH(module, model->modules) {
-        if (hl_symbols_identity(module->symbols)->kind != HL_MODULE_IS_FILE ||
-            hl_symbols_state(module->symbols) > HL_SYMBOLS_MISMATCHED)
-            continue;
-        const char *advice = hl_symbols_advice(module->symbols);
-        if (advice)
-            hl_add_problem(model, HL_PROBLEM_NO_NAMES, "%s", advice);
-    }
-}
-
 void hl_load_names(struct hl_loader *loader)
 {
     struct hl_model *model = loader->model;
     struct namer namer = {.model = model};
 
-    hl_pool_want_sites(&loader->pool);
-    hl_resolver_run(model->resolver);
+    hl_pool_resolve(&loader->pool);
     HL_EACH(site, model->sites) {
         const struct hl_location *location =
             hl_symbols_locate(model->modules.at[site->module].symbols, site->address);
@@ -91,7 +77,6 @@ void hl_load_names(struct hl_loader *loader)
             HL_PUSH(model->inline_lines, line);
         }
     }
-    mention_lost_modules(model);
     hl_map_free(&namer.functions);
     hl_map_free(&namer.generated_functions);
     hl_map_free(&namer.lines);

@@ -165,17 +165,39 @@ void hl_pool_symbols(struct hl_stack_pool *pool, const struct hl_symbols_record 
         hl_add_problem(pool->model, HL_PROBLEM_NO_NAMES, "%s: %s", path, error.text);
 }
 
-void hl_pool_want_sites(const struct hl_stack_pool *pool)
+uint64_t *hl_pool_site_hits(const struct hl_stack_pool *pool)
 {
     const struct hl_model *model = pool->model;
     uint64_t *hits = xcalloc(model->sites.count, sizeof *hits);
 
     for (size_t stack = 0; stack < pool->hits.count; stack++)
         hits[model->stacks.at[stack].site] += pool->hits.at[stack];
+    return hits;
+}
+
+static void mention_lost_modules(struct hl_model *model)
+{
+    HL_EACH(module, model->modules) {
+        if (hl_symbols_identity(module->symbols)->kind != HL_MODULE_IS_FILE ||
+            hl_symbols_state(module->symbols) > HL_SYMBOLS_MISMATCHED)
+            continue;
+        const char *advice = hl_symbols_advice(module->symbols);
+        if (advice)
+            hl_add_problem(model, HL_PROBLEM_NO_NAMES, "%s", advice);
+    }
+}
+
+void hl_pool_resolve(const struct hl_stack_pool *pool)
+{
+    struct hl_model *model = pool->model;
+    uint64_t *hits = hl_pool_site_hits(pool);
+
     HL_EACH(site, model->sites)
         hl_symbols_want(model->modules.at[site->module].symbols, site->address,
                         hits[site - model->sites.at]);
     free(hits);
+    hl_resolver_run(model->resolver);
+    mention_lost_modules(model);
 }
 
 void hl_pool_free(struct hl_stack_pool *pool)

@@ -27,8 +27,11 @@ hl_id hl_pool_stack(struct hl_stack_pool *pool, hl_ref frame);
 void hl_pool_symbols(struct hl_stack_pool *pool, const struct hl_symbols_record *symbols,
                      const char *path);
 
-/* Asks the resolver for every site, with its hits. */
-void hl_pool_want_sites(const struct hl_stack_pool *pool);
+/* Returns the hits of each site, to be freed. */
+uint64_t *hl_pool_site_hits(const struct hl_stack_pool *pool);
+
+/* Has the resolver look up every site. Modules that it cannot find become problems. */
+void hl_pool_resolve(const struct hl_stack_pool *pool);
 
 void hl_pool_free(struct hl_stack_pool *pool);
 
