@@ -36,8 +36,7 @@ static void print_help(FILE *stream)
           "Start with: hotline run ./app\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < HL_COUNT_OF(commands); i++)
-        if (commands[i].run)
-            fprintf(stream, "  %-9s  %s\n", commands[i].name, commands[i].job);
+        fprintf(stream, "  %-9s  %s\n", commands[i].name, commands[i].job);
     fputs("\nOptions:\n"
           "  -h, --help     print this help; every command has its own\n"
           "      --version  print the version\n",
@@ -65,7 +64,7 @@ static int refuse(const char *word)
 static int dispatch(int argc, char **argv)
 {
     for (size_t i = 0; i < HL_COUNT_OF(commands); i++)
-        if (commands[i].run && strcmp(argv[0], commands[i].name) == 0)
+        if (strcmp(argv[0], commands[i].name) == 0)
             return commands[i].run(argc, argv);
     if (strcmp(argv[0], "help") == 0 && argc > 1)
         return dispatch(2, (char *[]){argv[1], "--help", NULL});
