@@ -25,7 +25,9 @@ passes_scenarios() {
     names=$("$@" | grep -Evx "${EXCEPT:-}")
     for name in $names; do
         echo "$* $name"
-        [ "$(timeout 60 "$@" "$name" | tee /dev/stderr)" = ok ]
+        run timeout 60 "$@" "$name"
+        echo "$output"
+        [ "$status $output" = "0 ok" ]
     done
 }
 

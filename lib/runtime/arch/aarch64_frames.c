@@ -18,9 +18,9 @@ const hl_register_set hl_arch_preserved =
     1 << HL_SP | 1 << HL_FP | (hl_register_set)0x3ff << (X0 + 19);
 
 const uint16_t hl_arch_context_offsets[REGISTER_COUNT] = {
-    SAVED(sp),      SAVED(regs[29]), SAVED(pc),      SAVED(regs[30]),
-    SAVED_FOUR(0),  SAVED_FOUR(4),   SAVED_FOUR(8),  SAVED_FOUR(12),
-    SAVED_FOUR(16), SAVED_FOUR(20),  SAVED_FOUR(24), SAVED(regs[28]),
+    SAVED(sp),      SAVED(regs[29]), SAVED(pc),       SAVED(fault_address), SAVED(regs[30]),
+    SAVED_FOUR(0),  SAVED_FOUR(4),   SAVED_FOUR(8),   SAVED_FOUR(12),       SAVED_FOUR(16),
+    SAVED_FOUR(20), SAVED_FOUR(24),  SAVED(regs[28]),
 };
 
 const unsigned hl_arch_signal_context_offset = sizeof(siginfo_t);

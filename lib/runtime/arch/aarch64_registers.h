@@ -4,7 +4,7 @@
 
 #include "runtime/arch/frames.h"
 
-enum { LINK_REGISTER = HL_PC + 1, X0, REGISTER_COUNT = X0 + 29 };
+enum { LINK_REGISTER = HL_FAULT + 1, X0, REGISTER_COUNT = X0 + 29 };
 
 /* NUMBER is as in instructions and in DWARF: x0 to x30, and 31 for the stack pointer. */
 static inline unsigned hl_aarch64_register(unsigned number)

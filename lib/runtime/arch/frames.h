@@ -6,8 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Registers have numbers of our own. The first three mean the same on every CPU. */
-enum { HL_SP, HL_FP, HL_PC, HL_MAX_REGISTERS = 33, HL_NO_REGISTER = 0xff };
+/* Registers have numbers of our own. The first four mean the same on every CPU. HL_FAULT is the
+ * address of the latest fault, which the kernel saves with the registers. */
+enum { HL_SP, HL_FP, HL_PC, HL_FAULT, HL_MAX_REGISTERS = 34, HL_NO_REGISTER = 0xff };
 
 /* Bit N stands for register N. */
 typedef uint64_t hl_register_set;

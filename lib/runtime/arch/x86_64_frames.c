@@ -12,9 +12,9 @@ const hl_register_set hl_arch_preserved =
     1 << RSP | 1 << RBP | 1 << RBX | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15;
 
 const uint16_t hl_arch_context_offsets[] = {
-    SAVED(RSP), SAVED(RBP), SAVED(RIP), SAVED(RBX), SAVED(R12), SAVED(R13),
-    SAVED(R14), SAVED(R15), SAVED(RAX), SAVED(RCX), SAVED(RDX), SAVED(RSI),
-    SAVED(RDI), SAVED(R8),  SAVED(R9),  SAVED(R10), SAVED(R11),
+    SAVED(RSP), SAVED(RBP), SAVED(RIP), SAVED(CR2), SAVED(RBX), SAVED(R12),
+    SAVED(R13), SAVED(R14), SAVED(R15), SAVED(RAX), SAVED(RCX), SAVED(RDX),
+    SAVED(RSI), SAVED(RDI), SAVED(R8),  SAVED(R9),  SAVED(R10), SAVED(R11),
 };
 
 const unsigned hl_arch_signal_context_offset = 0;

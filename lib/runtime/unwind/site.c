@@ -78,27 +78,41 @@ static __attribute__((noinline)) enum verdict consult_table(struct inquiry *self
                : TABLE_DOUBTED;
 }
 
+static bool is_start_of_process(const struct inquiry *self)
+{
+    return self->mapping.entry && self->address - self->mapping.entry < ENTRY_CODE_SIZE;
+}
+
+/* A call through a wild pointer has done no more to the stack than a call to this. */
+static void do_nothing(void) {}
+
+static void trace(struct inquiry *self)
+{
+    bool is_wild = self->flags == HL_SITE_FAULTED && self->mapping.number == HL_NO_MODULE;
+
+    if (!hl_trace_to_return(&self->code, is_wild ? (uintptr_t)do_nothing : self->pc,
+                            self->flags & HL_SITE_CALLING, &self->row.rule))
+        hl_rule_forget(&self->row.rule, UINT64_MAX);
+}
+
 static void find_rule(struct inquiry *self)
 {
-    struct hl_row *row = &self->row;
     bool is_planted = self->pc == coroutine_exit || self->flags & HL_SITE_SIGNAL;
     enum verdict verdict = is_planted ? TABLE_DOUBTED : consult_table(self);
 
     if (verdict == TABLE_BELIEVED) {
-        self->flags |= row->is_root ? HL_SITE_ROOT : 0;
+        self->flags |= self->row.is_root ? HL_SITE_ROOT : 0;
         correct_frame_pointer(self);
         return;
     }
-    *row = (struct hl_row){.start = self->pc, .end = self->pc + 1};
-    if (self->pc == coroutine_exit || (verdict == TABLE_SILENT && self->mapping.entry &&
-                                       self->address - self->mapping.entry < ENTRY_CODE_SIZE)) {
+    self->row = (struct hl_row){.start = self->pc, .end = self->pc + 1};
+    if (self->pc == coroutine_exit || (verdict == TABLE_SILENT && is_start_of_process(self))) {
         self->flags |= HL_SITE_ROOT;
     } else if (hl_code_is_sigreturn(&self->code, self->pc)) {
         self->flags |= HL_SITE_SIGNAL;
-        hl_rule_for_signal(&row->rule);
-    } else if (!hl_trace_to_return(&self->code, self->pc, self->flags & HL_SITE_CALLING,
-                                   &row->rule)) {
-        hl_rule_forget(&row->rule, UINT64_MAX);
+        hl_rule_for_signal(&self->row.rule);
+    } else {
+        trace(self);
     }
 }
 

@@ -9,9 +9,10 @@ enum hl_site_flag {
     HL_SITE_CALLING = 1, /* it is a return address, and not where a signal arrived */
     HL_SITE_TRACED = 2,  /* its rule comes from the code, whatever the table says */
     HL_SITE_ROOT = 4,
-    HL_SITE_SIGNAL = 8,  /* a signal handler returns here */
-    HL_SITE_HIDDEN = 16, /* a wrapper's call */
-    HL_SITE_PLAIN = 32,  /* an ordinary call: its values have one base, HL_SP or HL_FP */
+    HL_SITE_SIGNAL = 8,   /* a signal handler returns here */
+    HL_SITE_HIDDEN = 16,  /* a wrapper's call */
+    HL_SITE_PLAIN = 32,   /* an ordinary call: its values have one base, HL_SP or HL_FP */
+    HL_SITE_FAULTED = 64, /* the CPU could not fetch its instruction */
 };
 
 struct hl_site {
@@ -29,8 +30,8 @@ enum { HL_SITE_GRANULE = 512 };
 void hl_sites_start(void);
 
 /* Reads tables and code to find the SITE around PC, its first address START and its whole RULE.
- * FLAGS may have HL_SITE_CALLING and HL_SITE_TRACED. Returns false if PC should be a return address
- * and cannot be one. */
+ * FLAGS may have HL_SITE_CALLING, HL_SITE_TRACED and HL_SITE_FAULTED. Returns false if PC should be
+ * a return address and cannot be one. */
 bool hl_site_describe(uintptr_t pc, unsigned flags, uintptr_t *start, struct hl_site *site,
                       struct hl_rule *rule);
 

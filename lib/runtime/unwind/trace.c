@@ -5,7 +5,7 @@
 
 #include "runtime/unwind/code.h"
 
-enum { MAX_INSTRUCTIONS = 4096, MAX_PATHS = 8, MAX_STORES = 32, BRANCH_BITS = 2048 };
+enum { LONGEST_PATH = 4096, MAX_PATHS = 8, MAX_STORES = 32, BRANCH_BITS = 4096 };
 enum { CALL_ALIGNMENT = 16 };
 
 struct store {
@@ -13,17 +13,13 @@ struct store {
 };
 
 struct path {
+    unsigned number;
+    uint8_t turned[BRANCH_BITS / 8]; /* by a hash of each branch's address */
     struct hl_rule registers;
     struct hl_value sp_at_call; /* the highest, or unknown */
     bool passed_call;
     unsigned store_count;
     struct store stores[MAX_STORES];
-};
-
-struct tracer {
-    struct hl_window *window;
-    unsigned instructions_left;
-    uint8_t turned[BRANCH_BITS / 8]; /* by a hash of each branch's address */
 };
 
 static struct store *find_store(struct path *path, struct hl_value address)
@@ -72,15 +68,23 @@ static void pass_call(struct path *path)
         path->sp_at_call = sp;
 }
 
-/* A branch goes first the way that gets on: forward, or out of its loop. On each later visit it
- * goes the other way than before, so that all code is reached in the end. */
-static bool takes_branch(struct tracer *tracer, uintptr_t address, uintptr_t target)
+/* The first path skips all it can, which is the short way through a long kernel. The second falls
+ * through, as compilers put errors out of line. The others choose at random. */
+static bool prefers_branch(const struct path *path, uintptr_t address, uintptr_t target)
 {
-    unsigned bit = (address ^ address / BRANCH_BITS) % BRANCH_BITS;
-    bool turned = tracer->turned[bit / 8] >> bit % 8 & 1;
+    if (path->number < 2)
+        return path->number == 0 && target > address;
+    return (address % HL_SMALLEST_PAGE * 0x9e3779b97f4a7c15) >> (64 - path->number) & 1;
+}
 
-    tracer->turned[bit / 8] ^= 1 << bit % 8;
-    return (target > address) != turned;
+/* Each visit goes the other way than the one before, so that every loop ends. */
+static bool takes_branch(struct path *path, uintptr_t address, uintptr_t target)
+{
+    unsigned bit = address % BRANCH_BITS;
+    bool turned = path->turned[bit / 8] >> bit % 8 & 1;
+
+    path->turned[bit / 8] ^= 1 << bit % 8;
+    return prefers_branch(path, address, target) != turned;
 }
 
 /* A path that runs on after a call that never returns gets into the next function, and comes out of
@@ -96,10 +100,11 @@ static bool ends_soundly(const struct path *path)
     return sp.offset > call.offset && ((int64_t)sp.offset - call.offset) % CALL_ALIGNMENT == 0;
 }
 
-static bool follow_path(struct tracer *tracer, struct path *path, uintptr_t address)
+static bool follow_path(struct hl_window *window, struct path *path, uintptr_t address)
 {
-    for (; tracer->instructions_left > 0; tracer->instructions_left--) {
-        struct hl_instruction instruction = hl_code_decode(tracer->window, address);
+    /* A path may end in an endless loop. The later ones are only second opinions. */
+    for (unsigned left = LONGEST_PATH / (1 + path->number); left > 0; left--) {
+        struct hl_instruction instruction = hl_code_decode(window, address);
         enum hl_flow flow = instruction.flow;
 
         for (unsigned i = 0; i < instruction.move_count; i++)
@@ -114,7 +119,7 @@ static bool follow_path(struct tracer *tracer, struct path *path, uintptr_t addr
         }
 
         bool jumps = flow == HL_FLOW_JUMP ||
-                     (flow == HL_FLOW_BRANCH && takes_branch(tracer, address, instruction.target));
+                     (flow == HL_FLOW_BRANCH && takes_branch(path, address, instruction.target));
         address = jumps ? instruction.target : address + instruction.size;
     }
     return false;
@@ -123,16 +128,15 @@ static bool follow_path(struct tracer *tracer, struct path *path, uintptr_t addr
 bool hl_trace_to_return(struct hl_window *window, uintptr_t pc, bool is_calling,
                         struct hl_rule *rule)
 {
-    struct tracer tracer = {.window = window, .instructions_left = MAX_INSTRUCTIONS};
     bool found = false, is_disputed = false;
 
-    for (int i = 0; i < MAX_PATHS; i++) {
-        struct path path = {.sp_at_call = HL_UNKNOWN_VALUE};
+    for (unsigned i = 0; i < MAX_PATHS; i++) {
+        struct path path = {.number = i, .sp_at_call = HL_UNKNOWN_VALUE};
 
         hl_rule_reset(&path.registers);
         if (is_calling)
             pass_call(&path);
-        if (!follow_path(&tracer, &path, pc))
+        if (!follow_path(window, &path, pc))
             continue;
         is_disputed |= found && !hl_value_equals(rule->caller[HL_SP], path.registers.caller[HL_SP]);
         *rule = path.registers;

@@ -38,6 +38,8 @@ bool hl_walk_identify(struct hl_walk *walk, enum hl_diligence diligence)
     if (walk->has_rule) {
         unsigned flags = (walk->frame.is_calling ? HL_SITE_CALLING : 0) |
                          (diligence == HL_FROM_CODE ? HL_SITE_TRACED : 0);
+        if (walk->frame.has_all_registers && walk->frame.registers[HL_FAULT] == pc)
+            flags |= HL_SITE_FAULTED;
         if (!hl_site_describe(pc, flags, &start, site, &walk->rule))
             return false;
         site->epoch = walk->epoch;

@@ -4,6 +4,7 @@
 #include "runtime/arch/arch.h"
 
 #include <alloca.h>
+#include <setjmp.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -173,6 +174,32 @@ static void exit_handler(void)
     MUST(atexit(mixed_frames));
 }
 
+static sigjmp_buf after_fault;
+
+static void on_fault(int signal_number, siginfo_t *info, void *context)
+{
+    on_sample(signal_number, info, context);
+    siglongjmp(after_fault, 1);
+}
+
+static KNOWN void call_wildly(void *target)
+{
+    ENTER();
+    if (!sigsetjmp(after_fault, 1))
+        ((void (*)(void))target)();
+    expect_end(HL_STACK_WHOLE);
+    expect_true_calls(&calls);
+}
+
+static void wild_calls(void)
+{
+    MUST(sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO},
+                   NULL));
+    call_wildly(NULL);
+    call_wildly((void *)0x12340);
+    call_wildly(new_stack());
+}
+
 static HOT __attribute__((section("hotline_wrappers"))) void wrapper(void)
 {
     raise(SIGPROF);
@@ -213,9 +240,10 @@ static void stack_use(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        SCENARIO(mixed_frames), SCENARIO(deep),           SCENARIO(threads),  SCENARIO(handlers),
-        SCENARIO(coroutine),    SCENARIO(switched_stack), SCENARIO(forked),   SCENARIO(main_ended),
-        SCENARIO(exit_handler), SCENARIO(wrappers),       SCENARIO(stack_use)};
+        SCENARIO(mixed_frames), SCENARIO(deep),       SCENARIO(threads),
+        SCENARIO(handlers),     SCENARIO(coroutine),  SCENARIO(switched_stack),
+        SCENARIO(forked),       SCENARIO(main_ended), SCENARIO(exit_handler),
+        SCENARIO(wrappers),     SCENARIO(wild_calls), SCENARIO(stack_use)};
 
     return run_scenario(argv[argc > 0], scenarios, sizeof scenarios / sizeof *scenarios);
 }
