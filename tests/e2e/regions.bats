@@ -119,8 +119,8 @@ only_resumed_work_is_seen() {
 }
 
 @test "the manual's example runs" {
-    doc_block "$ROOT/docs/regions.md" c >steps.c
-    run -0 env PREFIX="$ROOT" bash -e <(doc_block "$ROOT/docs/regions.md" sh)
+    doc_block docs/regions.md c >steps.c
+    run -0 env PREFIX="$ROOT" bash -e <(doc_block docs/regions.md sh)
     [[ $output == *steps.c:* ]]
     near "$(of_region count step hotline-steps-001)" 100 0
 }
