@@ -115,8 +115,9 @@ static bool goes_in_a_circle(const struct hl_look *looks, size_t count)
 
 static bool is_helper(const struct hl_model *model, const struct hl_look *look)
 {
-    return look->waiting && !hl_user_place_of(model, look->stack).found &&
-           model->stacks.at[look->stack].end == HL_STACK_WHOLE;
+    return look->waiting && hl_is_library_thread(model, look->stack) &&
+           !hl_stack_passes(model, look->stack, "pthread_mutex_lock") &&
+           !hl_stack_passes(model, look->stack, "pthread_rwlock_");
 }
 
 enum hl_motion hl_motion_of(const struct hl_model *model, const struct hl_look *looks, size_t count)

@@ -52,14 +52,20 @@ static hl_id real_function(const struct hl_model *model, hl_id stack)
         .function;
 }
 
+static bool is_thread_start(const struct hl_model *model, hl_id function)
+{
+    static const char *const names[] = {"start_thread", "__clone", "clone3", NULL};
+
+    return starts_with_any(model->functions.at[function].linkage_name, names);
+}
+
 static bool is_startup(const struct hl_model *model, hl_id function)
 {
-    static const char *const startup_names[] = {"_start",  "__libc_start", "start_thread",
-                                                "__clone", "clone3",       NULL};
+    static const char *const names[] = {"_start", "__libc_start", NULL};
     const struct hl_model_function *known = &model->functions.at[function];
 
     return is_system_module(&model->modules.at[known->module]) ||
-           starts_with_any(known->linkage_name, startup_names);
+           starts_with_any(known->linkage_name, names) || is_thread_start(model, function);
 }
 
 struct hl_user_place hl_user_place_of(const struct hl_model *model, hl_id stack)
@@ -76,6 +82,21 @@ struct hl_user_place hl_user_place_of(const struct hl_model *model, hl_id stack)
         place.depth++;
     }
     return (struct hl_user_place){.stack = stack, .call = HL_NONE};
+}
+
+bool hl_is_library_thread(const struct hl_model *model, hl_id stack)
+{
+    if (model->stacks.at[stack].end != HL_STACK_WHOLE)
+        return false;
+    for (; stack != HL_NONE; stack = model->stacks.at[stack].caller) {
+        bool in_program =
+            model->modules.at[site_of(model, stack)->module].flags & HL_MODULE_EXECUTABLE;
+        if (may_be_users(model, stack) &&
+            (in_program ? !is_thread_start(model, real_function(model, stack))
+                        : model->lines.at[hl_stack_line(model, stack)].file != NULL))
+            return false;
+    }
+    return true;
 }
 
 void hl_drop_startup_frames(const struct hl_model *model, struct hl_stack_frames *frames)

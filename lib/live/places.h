@@ -15,6 +15,9 @@ struct hl_user_place {
 /* The C library, language runtimes, and the insides of MPI and OpenMP are not the user's. */
 struct hl_user_place hl_user_place_of(const struct hl_model *model, hl_id stack);
 
+/* Whether STACK is whole, and has neither code of the program nor a source line of the user's. */
+bool hl_is_library_thread(const struct hl_model *model, hl_id stack);
+
 /* Leaves out the outermost FRAMES that only start a process or a thread. */
 void hl_drop_startup_frames(const struct hl_model *model, struct hl_stack_frames *frames);
 

@@ -122,12 +122,13 @@ static enum hl_readiness readiness_of(pid_t thread)
 static struct hl_contact readiest_thread(pid_t pid)
 {
     hl_pids threads = threads_of(pid);
-    struct hl_contact best = {0, HL_READY_NEVER};
+    struct hl_contact best = {.readiness = HL_READY_NEVER};
 
     for (size_t i = 0; i < threads.count && best.readiness < HL_READY_RUNNING; i++) {
         enum hl_readiness readiness = readiness_of(threads.at[i]);
+        best.may_improve |= readiness == HL_READY_LATER;
         if (readiness > best.readiness)
-            best = (struct hl_contact){threads.at[i], readiness};
+            best = (struct hl_contact){threads.at[i], readiness, best.may_improve};
     }
     free(threads.at);
     return best;

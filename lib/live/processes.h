@@ -38,6 +38,7 @@ enum hl_readiness {
 struct hl_contact {
     pid_t thread;
     enum hl_readiness readiness;
+    bool may_improve; /* another thread is HL_READY_LATER, as it is while in our handler */
 };
 
 /* The thread of PID that a request disturbs least. */

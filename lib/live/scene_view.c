@@ -100,7 +100,7 @@ static struct hl_phrase describe_group(const struct hl_scene *scene, const struc
     if (track->looks.count < HL_FEWEST_LOOKS && track->motion != HL_MOTION_COMMUNICATING)
         return hl_phrase_of("running");
     return hl_phrase_of("making progress, %.0f%% of looks in this function%s%s",
-                        100 * typical_share(scene, group), call ? ", mostly in " : "",
+                        100 * typical_share(scene, group), call ? " or its calls, such as " : "",
                         call ? call : "");
 }
 

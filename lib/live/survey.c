@@ -13,6 +13,8 @@
 
 enum { READ_SIZE = 64 * 1024, READ_TIMEOUT_S = 1 };
 
+static const uint64_t longest_sparing_ns = 500 * HL_NS_PER_MS;
+
 static bool start_listening(struct hl_survey *survey, struct hl_error *error)
 {
     struct sockaddr_un address;
@@ -84,6 +86,21 @@ static bool send_request(pid_t pid, pid_t thread, uint64_t value)
     return syscall(SYS_rt_tgsigqueueinfo, pid, thread, SIGPROF, &info) == 0;
 }
 
+/* A sleeper is woken only if no better thread turns up. */
+static bool is_spared(struct hl_respondent *respondent, struct hl_contact contact)
+{
+    uint64_t now_ns = hl_clock_ns(CLOCK_MONOTONIC);
+
+    if (contact.readiness != HL_READY_ASLEEP || !contact.may_improve ||
+        contact.thread == respondent->asked_thread) {
+        respondent->spared_since_ns = 0;
+        return false;
+    }
+    if (!respondent->spared_since_ns)
+        respondent->spared_since_ns = now_ns;
+    return now_ns - respondent->spared_since_ns < longest_sparing_ns;
+}
+
 void hl_survey_ask(struct hl_survey *survey, enum hl_request request)
 {
     HL_EACH(respondent, survey->respondents) {
@@ -94,7 +111,8 @@ void hl_survey_ask(struct hl_survey *survey, enum hl_request request)
             respondent->ended = true;
             respondent->awaited = false;
             drop_oldest(respondent, respondent->answers.count);
-        } else if (contact.readiness > HL_READY_LATER) {
+        } else if (contact.readiness > HL_READY_LATER && !is_spared(respondent, contact)) {
+            respondent->asked_thread = contact.thread;
             respondent->awaited = send_request(respondent->pid, contact.thread,
                                                hl_make_request(request, survey->token));
         }

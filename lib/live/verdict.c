@@ -207,9 +207,7 @@ static bool was_only_glimpsed(const struct hl_scene *scene)
     size_t followed = 0;
 
     HL_EACH(rank, scene->ranks) {
-        if (!rank->lead || rank->motion == HL_MOTION_SILENT)
-            continue;
-        if (rank->lead->looks.count >= HL_FEWEST_LOOKS)
+        if (rank->motion == HL_MOTION_SILENT || rank->lead->looks.count >= HL_FEWEST_LOOKS)
             followed++;
         else if (rank->lead->typical && rank->lead->typical->record->state == HL_FOUND_RUNNING)
             return true;

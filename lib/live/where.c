@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
 enum { LOOKS = 24, ENOUGH_LOOKS = 16, RETRY_US = 200000 };
@@ -10,12 +11,12 @@ enum { LOOKS = 24, ENOUGH_LOOKS = 16, RETRY_US = 200000 };
 static const uint64_t most_overtime_ns = 3 * HL_NS_PER_S;
 static const uint64_t longest_dump_ns = 10 * HL_NS_PER_S;
 
-/* One that has not answered by now is taken to be unable to. */
+/* One that is stopped will not answer, however long it is given. */
 static bool wants_more_looks(const struct hl_survey *survey)
 {
-    HL_EACH(respondent, survey->respondents)
-        if (respondent->answers.count < ENOUGH_LOOKS &&
-            (respondent->answers.count || respondent->awaited))
+    HL_EACH (respondent, survey->respondents)
+        if (respondent->answers.count < ENOUGH_LOOKS && !respondent->ended &&
+            toupper(hl_process_state(respondent->pid)) != 'T')
             return true;
     return false;
 }

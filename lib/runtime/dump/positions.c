@@ -102,7 +102,6 @@ static struct hl_position_record *draft_position(struct hl_snapshot *snapshot,
     position->thread = member->thread;
     position->frame = frame;
     position->unix_ns = snapshot->look_unix_ns;
-    position->io_bytes = member->io_bytes;
     position->digest_count = depth;
     if (walk)
         fill_digests(position->digests, walk, live_state);

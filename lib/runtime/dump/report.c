@@ -70,8 +70,8 @@ void hl_report_pcs(const struct hl_snapshot *snapshot)
     struct page page;
 
     page.size = 0;
-    for (size_t i = 0; i < snapshot->member_count; i++) {
-        const struct hl_position_record *position = hl_position_of(snapshot, &snapshot->members[i]);
+    HL_EACH_MEMBER(member, snapshot) {
+        const struct hl_position_record *position = hl_position_of(snapshot, member);
         if (!position)
             continue;
         const struct hl_thread_record *thread = hl_image_at(&snapshot->image, position->thread);
@@ -111,9 +111,9 @@ static void report_raw_stacks(const struct hl_snapshot *snapshot, const char *wh
     add_line(&page, self->number,
              "no names, as the hotline command %s; `addr2line -fie MODULE OFFSET` gives them", why);
     add_raw_stack(&page, snapshot, snapshot->self);
-    for (size_t i = 0; i < snapshot->member_count; i++)
-        if (&snapshot->members[i] != snapshot->self)
-            add_raw_stack(&page, snapshot, &snapshot->members[i]);
+    HL_EACH_MEMBER(member, snapshot)
+        if (member != snapshot->self)
+            add_raw_stack(&page, snapshot, member);
     flush(&page);
 }
 

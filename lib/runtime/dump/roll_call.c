@@ -83,8 +83,8 @@ void hl_call_roll(struct hl_snapshot *snapshot, uint64_t patience_ns)
 {
     int called = 0;
 
-    for (size_t i = 0; i < snapshot->member_count; i++)
-        called += is_missing(&snapshot->members[i]);
+    HL_EACH_MEMBER(member, snapshot)
+        called += is_missing(member);
     if (!called)
         return;
     missing = called;

@@ -58,10 +58,10 @@ static void cancel_timer(void)
 
 static int running_thread(void)
 {
-    for (size_t i = 0; i < followed.member_count; i++) {
-        const struct hl_position_record *position = hl_position_of(&followed, &followed.members[i]);
+    HL_EACH_MEMBER(member, &followed) {
+        const struct hl_position_record *position = hl_position_of(&followed, member);
         if (position && position->state == HL_FOUND_RUNNING)
-            return followed.members[i].tid;
+            return member->tid;
     }
     return 0;
 }

@@ -29,6 +29,7 @@ struct look {
     struct hl_snapshot *snapshot;
     struct register_of_threads threads;
     int own_tid;
+    uint64_t patience_ns, own_io_bytes;
 };
 
 bool hl_snapshot_open(struct hl_snapshot *snapshot)
@@ -93,18 +94,15 @@ static void add_member(struct hl_snapshot *snapshot, int tid, uint32_t number)
                                       .tid = (uint32_t)tid};
 
     hl_read_task_name(tid, record.name, sizeof record.name);
-    struct hl_member member = {.tid = tid,
-                               .thread = hl_image_intern(&snapshot->image, &record, sizeof record,
-                                                         snapshot->image.capacity),
-                               .io_bytes = hl_task_io_bytes(tid)};
-    if (member.thread)
-        snapshot->members[snapshot->member_count++] = member;
+    hl_ref thread =
+        hl_image_intern(&snapshot->image, &record, sizeof record, snapshot->image.capacity);
+    if (thread)
+        snapshot->members[snapshot->member_count++] = (struct hl_member){.tid = tid, .thread = thread};
 }
 
 /* /proc also has the threads that the runtime does not know; without it, the known ones must do. */
-static long enrol_threads(void *argument)
+static void enrol_threads(struct look *look)
 {
-    struct look *look = argument;
     struct hl_snapshot *snapshot = look->snapshot;
     struct register_of_threads *threads = &look->threads;
     size_t listed = hl_list_tasks(threads->tids, threads->capacity);
@@ -117,41 +115,37 @@ static long enrol_threads(void *argument)
         if (tid != errand_tid || tid == look->own_tid)
             add_member(snapshot, tid, known->tid ? known->number : next_number++);
     }
-    for (size_t i = 0; i < snapshot->member_count; i++) {
-        struct hl_member *member = &snapshot->members[i];
+}
+
+/* One errand does it all, as among many busy threads each new one waits long for a core. */
+static long look_at_others(void *argument)
+{
+    struct look *look = argument;
+    struct hl_snapshot *snapshot = look->snapshot;
+
+    enrol_threads(look);
+    HL_EACH_MEMBER(member, snapshot) {
         if (member->tid == look->own_tid)
             snapshot->self = member;
         else if (!hl_note_blocked_position(snapshot, member))
             member->is_called = !hl_task_has_ended(member->tid);
     }
-    return 0;
-}
-
-/* A thread that blocks SIGPROF can still be found while it sleeps. */
-static long note_absentees(void *argument)
-{
-    struct hl_snapshot *snapshot = argument;
-
-    for (size_t i = 0; i < snapshot->member_count; i++) {
-        struct hl_member *member = &snapshot->members[i];
+    hl_call_roll(snapshot, look->patience_ns);
+    HL_EACH_MEMBER(member, snapshot) {
+        /* A thread that blocks SIGPROF can still be found while it sleeps. */
         if (member->is_called && !member->position && !hl_task_has_ended(member->tid) &&
             !hl_note_blocked_position(snapshot, member))
             hl_note_silence(snapshot, member);
+        if (member->position)
+            hl_position_of(snapshot, member)->io_bytes = hl_task_io_bytes(member->tid);
     }
+    look->own_io_bytes = hl_task_io_bytes(look->own_tid);
     return 0;
-}
-
-static bool has_absentees(const struct hl_snapshot *snapshot)
-{
-    for (size_t i = 0; i < snapshot->member_count; i++)
-        if (snapshot->members[i].is_called && !snapshot->members[i].position)
-            return true;
-    return false;
 }
 
 bool hl_snapshot_look(struct hl_snapshot *snapshot, const ucontext_t *context, uint64_t patience_ns)
 {
-    struct look look = {.snapshot = snapshot, .own_tid = (int)HL_SYS(gettid, 0)};
+    struct look look = {.snapshot = snapshot, .own_tid = (int)HL_SYS(gettid, 0), .patience_ns = patience_ns};
 
     drop_members(snapshot);
     if (!open_register(&look.threads))
@@ -160,15 +154,13 @@ bool hl_snapshot_look(struct hl_snapshot *snapshot, const ucontext_t *context, u
     snapshot->member_capacity = look.threads.capacity;
     snapshot->members = hl_map_memory(snapshot->member_capacity * sizeof *snapshot->members);
     if (snapshot->members)
-        hl_errand(enrol_threads, &look);
+        hl_errand(look_at_others, &look);
     hl_unmap_memory(look.threads.entries, register_size(look.threads.capacity));
-    if (!snapshot->self)
+    if (snapshot->self)
+        hl_note_own_position(snapshot, snapshot->self, context);
+    if (!snapshot->self || !snapshot->self->position)
         return false;
-
-    hl_note_own_position(snapshot, snapshot->self, context);
-    hl_call_roll(snapshot, patience_ns);
-    if (has_absentees(snapshot))
-        hl_errand(note_absentees, snapshot);
+    hl_position_of(snapshot, snapshot->self)->io_bytes = look.own_io_bytes;
     snapshot->look_count++;
-    return snapshot->self->position;
+    return true;
 }

@@ -12,7 +12,6 @@
 struct hl_member {
     int tid;
     hl_ref thread;
-    uint64_t io_bytes;
     bool is_called;          /* it was running, so it has to note its position itself */
     _Atomic hl_ref position; /* 0 until it is known */
 };
@@ -26,6 +25,9 @@ struct hl_snapshot {
     struct hl_member *self; /* the thread that took the look */
     bool is_abandoned;      /* a thread is stuck while writing to it, so its memory must stay */
 };
+
+#define HL_EACH_MEMBER(member, snapshot) \
+    for (struct hl_member *member = (snapshot)->members; member < (snapshot)->members + (snapshot)->member_count; member++)
 
 /* Returns false if memory is short. */
 bool hl_snapshot_open(struct hl_snapshot *snapshot);
