@@ -10,9 +10,10 @@ $(BUILD)/command/%.o: %.c
 $(BUILD)/command/libcommand.a: $(COMMAND_LIBRARY_SOURCES:%.c=$(BUILD)/command/%.o)
 	rm -f $@ && $(AR) rcs $@ $^
 
+# The whole archive, or a name defined twice would silently get its first definition.
 $(BUILD)/bin/hotline: $(CLI_SOURCES:%.c=$(BUILD)/command/%.o) $(BUILD)/command/libcommand.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(COMMAND_LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--whole-archive $^ -Wl,--no-whole-archive,--as-needed $(COMMAND_LIBS) -o $@
 
 .PHONY: command
 command: $(BUILD)/bin/hotline

@@ -79,7 +79,7 @@ static struct piece piece_of(const struct hl_diff *diff, enum hl_side side,
         piece.file = in_own_file ? "." : lbasename(row->file);
         piece.first = (int64_t)row->line - (in_own_file ? function->line : 0);
         piece.last = piece.first + (row->last_line > row->line ? row->last_line - row->line : 0);
-        piece.text = hl_source_text(model, row->module, row->file, row->line);
+        piece.text = hl_trusted_source(model, row->module, row->file, row->line);
     }
     return piece;
 }

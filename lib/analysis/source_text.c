@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-const char *hl_source_text(const struct hl_model *model, hl_id module, const char *file,
-                           uint32_t line)
+const char *hl_trusted_source(const struct hl_model *model, hl_id module, const char *file,
+                              uint32_t line)
 {
     struct hl_symbols *symbols = model->modules.at[module].symbols;
     const char *text = hl_symbols_source_line(symbols, file, line);

@@ -4,7 +4,7 @@
 #include "analysis/model.h"
 
 /* The line without its indentation; "" if it cannot be had, or may not be the one that ran. */
-const char *hl_source_text(const struct hl_model *model, hl_id module, const char *file,
-                           uint32_t line);
+const char *hl_trusted_source(const struct hl_model *model, hl_id module, const char *file,
+                              uint32_t line);
 
 #endif

@@ -56,7 +56,7 @@ static void add_call(struct hl_grid *grid, struct hl_labels *labels, const struc
     hl_id calling_module = model->functions.at[model->lines.at[row->id].function].module;
     hl_grid_text(grid, HL_PLAIN, hl_function_label(labels, row->function));
     hl_grid_text(grid, HL_CODE, hl_place_label(labels, row->file, row->line, 0));
-    hl_grid_text(grid, HL_DIM, hl_source_text(model, calling_module, row->file, row->line));
+    hl_grid_text(grid, HL_DIM, hl_trusted_source(model, calling_module, row->file, row->line));
 }
 
 static void print_calls(struct hl_terminal *out, struct hl_labels *labels,

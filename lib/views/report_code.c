@@ -92,7 +92,7 @@ static void add_field(struct hl_sheet *sheet, const struct hl_row *row, enum fie
     else if (field == MODULE_PATH)
         hl_grid_text(grid, HL_DIM, module->path);
     else if (field == SOURCE)
-        hl_grid_text(grid, HL_DIM, hl_source_text(model, row->module, row->file, row->line));
+        hl_grid_text(grid, HL_DIM, hl_trusted_source(model, row->module, row->file, row->line));
     else if (field == VECTORS && row->loop)
         hl_grid_text(grid, row->loop->arithmetic.vector_bits ? HL_GOOD : HL_PLAIN,
                      row->loop->label);

@@ -20,7 +20,7 @@ static void print_evidence(const struct hl_summary_page *page, const struct hl_e
     const char *note = evidence->note;
 
     for (uint32_t line = evidence->first_line; line <= last; line++) {
-        const char *text = hl_source_text(page->model, evidence->module, evidence->file, line);
+        const char *text = hl_trusted_source(page->model, evidence->module, evidence->file, line);
         if (!*text)
             break;
         if (line - evidence->first_line == MOST_QUOTED_LINES) {
