@@ -7,6 +7,7 @@ and its end, and checks the files that each kill leaves.
 
 import collections
 import contextlib
+import ctypes
 import os
 import random
 import re
@@ -16,6 +17,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def check_text(text: str) -> None:
@@ -29,7 +32,9 @@ def check_folder(folder: Path) -> str:
     profile, text = folder / "pc_hits_0.hotline", folder / "pc_hits_0.txt"
     stage = "nothing"
     if profile.exists():
-        check_text(subprocess.check_output(["hotline", "hits", folder], text=True))
+        hits = subprocess.run(["hotline", "hits", folder], text=True, capture_output=True)
+        assert hits.returncode == 0, hits.stderr
+        check_text(hits.stdout)
         stage = "a profile"
     if text.exists():
         assert profile.exists(), "a text without a profile"
@@ -38,14 +43,34 @@ def check_folder(folder: Path) -> str:
     return stage
 
 
+def children() -> list[int]:
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb") as status:
+            if int(status.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                found.append(int(pid))
+    return found
+
+
+def kill_orphans() -> None:
+    """The resolver has a session of its own, but a batch system would kill it too."""
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0] == 0:
+                for pid in children():
+                    os.kill(pid, signal.SIGKILL)
+                os.wait()
+
+
 def kill_after(seconds: float, library: str, command: list[str]) -> str:
     with tempfile.TemporaryDirectory(dir=".") as folder:
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, start_new_session=True,
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, start_new_session=True,
                               env={**os.environ, "ENABLE_PROF": "1", "LD_PRELOAD": library}) as process:
             time.sleep(seconds)
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            process.communicate()
+            process.wait()
+        kill_orphans()
         assert process.returncode in (0, -signal.SIGKILL), f"status {process.returncode}"
         stage = check_folder(Path(folder))
         assert process.returncode or stage == "a text", f"a whole run left {stage}"
@@ -56,6 +81,7 @@ def main(count: int, library: str, command: list[str]) -> None:
     stages: collections.Counter[str] = collections.Counter()
     lifetime_s = 0.02
     random.seed(1)
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     for _ in range(count):
         # Start-up is short, so squaring gives it a fair share of the kills.
         stage = kill_after(lifetime_s * random.random() ** 2, library, command)

@@ -26,9 +26,9 @@ survives() {
     done
 }
 
-# on_own_disk MOUNT_OPTIONS SETUP COMMAND...: out/ is a file system that only the command sees.
+# on_own_disk MOUNT_OPTIONS SETUP COMMAND...: $DISK, or out/, is a new file system that only the command sees.
 on_own_disk() {
-    unshare --map-root-user --mount sh -c "mount -t tmpfs -o $1 none out && { $2; } && exec \"\$@\"" \
+    unshare --map-root-user --mount sh -c "mount -t tmpfs -o $1 none '${DISK:-out}' && { $2; } && exec \"\$@\"" \
         sh "${@:3}"
 }
 
@@ -41,7 +41,7 @@ readonly FILL='cat /dev/zero >out/filler 2>/dev/null; true'
 @test "a disk that is full from the start" {
     needs_own_disk
     survives 1 on_own_disk size=64k "$FILL"
-    [[ $stderr == *"No space left"* ]]
+    [[ $stderr == *"disk is full"* ]]
 }
 
 @test "a disk that fills up during the run" {
@@ -52,7 +52,7 @@ readonly FILL='cat /dev/zero >out/filler 2>/dev/null; true'
 @test "a read-only folder" {
     needs_own_disk
     survives 1 on_own_disk ro true
-    [[ $stderr == *out*"Read-only"* ]]
+    [[ $stderr == *out*"read-only"* ]]
 }
 
 @test "a limit on the size of files" {
@@ -78,10 +78,9 @@ readonly FILL='cat /dev/zero >out/filler 2>/dev/null; true'
 }
 
 @test "without the hotline command, the rows have no names, and get them later" {
-    cp "$LIBRARY" .
-    LIBRARY=$PWD/libhotline.so survives 1 env HOTLINE_BIN=/no/such/hotline \
-        PATH="$BATS_FILE_TMPDIR:/usr/bin:/bin"
-    [[ $stderr == *"hotline "* ]]
+    needs_own_disk
+    DISK=$BUILD/bin survives 1 on_own_disk ro "PATH=$BATS_FILE_TMPDIR:/usr/bin:/bin"
+    [[ $stderr == *"hotline resolve"* ]]
     grep -Eq '^0x[0-9a-f]+: +[1-9][0-9]* +\?\?: +0: +\?\?$' out/pc_hits_0.txt
     hotline hits out | grep -q at_the_leaf
 }

@@ -57,7 +57,11 @@ static inline void set_limit(int resource, rlim_t value)
 
 static inline void handle(int sig, void (*handler)(int), int flags)
 {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
+    struct sigaction action;
+
+    memset(&action, 0, sizeof action);
+    action.sa_handler = handler;
+    action.sa_flags = flags;
     MUST(sigaction(sig, &action, NULL));
 }
 
