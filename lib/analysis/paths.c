@@ -41,6 +41,21 @@ hl_id hl_extend_by_lines(struct hl_paths *paths, hl_id path, hl_id site, void *c
     return path;
 }
 
+/* An OpenMP construct's body is a part of its function, although the runtime is what calls it. So
+ * FRAME then follows the frame before the runtime. */
+static hl_id logical_caller(const struct hl_model *model, hl_id frame)
+{
+    const struct hl_stack *stacks = model->stacks.at;
+    hl_id caller = stacks[frame].caller, site = stacks[frame].site;
+
+    if (caller == HL_NONE || !model->sites.at[stacks[caller].site].folded ||
+        stacks[caller].caller == HL_NONE)
+        return caller;
+    hl_id body =
+        model->lines.at[hl_site_line(model, site, model->sites.at[site].lines.count - 1)].function;
+    return body == hl_stack_function(model, stacks[caller].caller) ? stacks[caller].caller : caller;
+}
+
 struct hl_paths hl_paths_of_stacks(const struct hl_model *model, bool internals,
                                    hl_path_extender *extend, void *context)
 {
@@ -53,8 +68,7 @@ struct hl_paths hl_paths_of_stacks(const struct hl_model *model, bool internals,
             continue;
         const struct hl_stack *stack = &model->stacks.at[sample->stack];
         hl_id frame = internals ? sample->stack : stack->folded;
-        for (; frame != HL_NONE && of_frame[frame] == HL_NONE;
-             frame = model->stacks.at[frame].caller)
+        for (; frame != HL_NONE && of_frame[frame] == HL_NONE; frame = logical_caller(model, frame))
             HL_PUSH(new_frames, frame);
 
         hl_id path = frame != HL_NONE               ? of_frame[frame]

@@ -37,8 +37,12 @@ static hl_id extend_by_functions(struct hl_paths *paths, hl_id path, hl_id site,
     (void)context;
     for (uint32_t depth = model->sites.at[site].lines.count; depth-- > 0;) {
         hl_id function = model->lines.at[hl_site_line(model, site, depth)].function;
-        if (path == HL_ROOT_PATH ? !hl_is_start_up_code(model, function)
-                                 : paths->all.at[path].key != function)
+        /* What calls this is _start, even where it has been stripped of that name. */
+        bool is_entry =
+            hl_starts_with(model->functions.at[function].short_name, "__libc_start_main");
+        if (path == HL_ROOT_PATH ? hl_is_start_up_code(model, function) : is_entry)
+            path = HL_ROOT_PATH;
+        else if (paths->all.at[path].key != function)
             path = hl_path_step(paths, path, function);
     }
     return path;

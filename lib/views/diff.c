@@ -65,23 +65,32 @@ static const struct hl_loop *main_loop(const struct page *page, const struct hl_
     return NULL;
 }
 
-static void add_verdict(struct hl_grid *grid, const struct page *page,
-                        const struct hl_change *change)
+static struct hl_figure verdict_on(const struct page *page, const struct hl_change *change)
+{
+    struct hl_figure verdict;
+
+    if (change->significant)
+        return show_ratio(page, (double)change->amounts[HL_BEFORE].weight,
+                          (double)change->amounts[HL_AFTER].weight);
+    snprintf(verdict.text, sizeof verdict.text, "noise +-%.32s",
+             hl_show_weight(page->scale, change->noise).text);
+    return verdict;
+}
+
+static void print_vectorisation(struct page *page, const struct hl_change *change)
 {
     const struct hl_loop *before = main_loop(page, change, HL_BEFORE),
                          *after = main_loop(page, change, HL_AFTER);
+    struct hl_labels *labels = &page->labels[HL_AFTER];
 
-    if (change->significant)
-        hl_grid_text(grid, style_of(change),
-                     show_ratio(page, (double)change->amounts[HL_BEFORE].weight,
-                                (double)change->amounts[HL_AFTER].weight)
-                         .text);
-    else
-        hl_grid_cell(grid, HL_DIM, "noise (+-%s)", hl_show_weight(page->scale, change->noise).text);
-    if (change->significant && before && after &&
-        before->arithmetic.vector_bits != after->arithmetic.vector_bits)
-        hl_grid_cell(grid, HL_PLAIN, "%s -> %s", before->label, after->label);
-    hl_grid_end_row(grid);
+    if (!before || !after || before->arithmetic.vector_bits == after->arithmetic.vector_bits)
+        return;
+    hl_move_to(&page->out, 2);
+    hl_print_wrapped(&page->out, HL_PLAIN, "The loop in %s%s%s: %s -> %s.",
+                     hl_function_label(labels, change->rows[HL_AFTER]->function),
+                     after->file ? ", " : "",
+                     hl_place_label(labels, after->file, after->first_line, after->last_line),
+                     before->label, after->label);
 }
 
 static void add_place(struct hl_grid *grid, struct page *page, const struct hl_change *change)
@@ -91,12 +100,13 @@ static void add_place(struct hl_grid *grid, struct page *page, const struct hl_c
     const char *place =
         hl_place_label(&page->labels[HL_AFTER], row->file, row->line, row->last_line);
 
-    if (page->diff->options.by != HL_BY_LINE && !row->loop)
-        hl_grid_text(grid, HL_PLAIN, NULL);
-    else if (before && before->line != row->line)
-        hl_grid_cell(grid, HL_CODE, "%s (was %u)", place, before->line);
+    bool has_place = page->diff->options.by == HL_BY_LINE || row->loop;
+
+    hl_grid_text(grid, HL_CODE, has_place ? place : NULL);
+    if (has_place && before && before->line != row->line)
+        hl_grid_cell(grid, HL_DIM, "%u", before->line);
     else
-        hl_grid_text(grid, HL_CODE, place);
+        hl_grid_text(grid, HL_DIM, NULL);
 }
 
 static void add_change(struct hl_grid *grid, struct page *page, const struct hl_change *change)
@@ -112,8 +122,9 @@ static void add_change(struct hl_grid *grid, struct page *page, const struct hl_
     } else {
         hl_grid_text(grid, HL_BOLD, "in all");
         hl_grid_text(grid, HL_PLAIN, NULL);
+        hl_grid_text(grid, HL_PLAIN, NULL);
     }
-    add_verdict(grid, page, change);
+    hl_grid_text(grid, style_of(change), verdict_on(page, change).text);
 }
 
 static void print_title(struct page *page)
@@ -146,8 +157,9 @@ static void print_changes(struct page *page, size_t shown)
     hl_grid_column(&grid, HL_FIT_RIGHT, "change");
     hl_grid_column(&grid, HL_FIT_NAME, "function");
     hl_grid_column(&grid, HL_FIT_PATH, page->diff->options.by == HL_BY_LOOP ? "loop" : "line");
+    hl_grid_optional_column(&grid, HL_FIT_RIGHT, "was");
     hl_grid_column(&grid, HL_FIT_LEFT, "");
-    hl_grid_optional_column(&grid, HL_FIT_LEFT, "");
+
     for (size_t i = 0; i < shown; i++)
         add_change(&grid, page, &page->diff->changes.at[i]);
     add_change(&grid, page, &page->diff->whole);
@@ -166,12 +178,18 @@ static void print_conclusion(struct page *page, size_t significant, size_t shown
                  "\n  The whole has changed, but no one row stands out from its noise.\n");
     else
         hl_print(&page->out, HL_BOLD, "\n  No significant change.\n");
-    hl_print_note(
-        &page->out, "Noise is sampling error plus %g%% for run-to-run variation (--noise).%s%s%s",
-        100 * diff->options.variation,
-        shown < diff->changes.count ? " --limit 0 shows all rows." : "",
-        hl_labels_note(&page->labels[HL_AFTER]) ? " " : "",
-        hl_labels_note(&page->labels[HL_AFTER]) ? hl_labels_note(&page->labels[HL_AFTER]) : "");
+    for (size_t i = 0; i < HL_MIN(significant, shown); i++)
+        print_vectorisation(page, &diff->changes.at[i]);
+
+    struct hl_sentence note = {0};
+    hl_sentence_add(&note, "Noise is sampling error plus %g%% for run-to-run variation (--noise).",
+                    100 * diff->options.variation);
+    if (shown < diff->changes.count)
+        hl_sentence_add(&note, " --limit 0 shows all %s.",
+                        hl_show_counted(diff->changes.count, "row").text);
+    if (hl_labels_note(&page->labels[HL_AFTER]))
+        hl_sentence_add(&note, " %s", hl_labels_note(&page->labels[HL_AFTER]));
+    hl_finish_note(&page->out, &note);
 }
 
 void hl_print_diff(FILE *stream, const struct hl_diff *diff, const struct hl_diff_view *view)

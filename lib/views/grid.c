@@ -2,7 +2,7 @@
 
 #include <libiberty/libiberty.h>
 
-enum { GAP = 2, READABLE_NAME = 34, READABLE_TEXT = 20, NARROWEST = 8 };
+enum { GAP = 2, READABLE_NAME = 28, READABLE_TEXT = 18, NARROWEST = 8 };
 
 /* Even where lines may be any length, one huge name should not push all its neighbours away. */
 enum { WIDEST_PADDING = 100 };
@@ -15,7 +15,12 @@ void hl_grid_column(struct hl_grid *grid, enum hl_fit fit, const char *title)
 void hl_grid_optional_column(struct hl_grid *grid, enum hl_fit fit, const char *title)
 {
     hl_grid_column(grid, fit, title);
-    grid->columns.at[grid->columns.count - 1].optional = true;
+    hl_grid_optional_if(grid, true);
+}
+
+void hl_grid_optional_if(struct hl_grid *grid, bool condition)
+{
+    grid->columns.at[grid->columns.count - 1].optional = condition;
 }
 
 void hl_grid_cell(struct hl_grid *grid, enum hl_style style, const char *format, ...)
@@ -69,18 +74,17 @@ static int table_width(const struct hl_grid *grid, bool when_narrowed)
     return width;
 }
 
-/* The one with the most to spare, or NULL if none can narrow. */
+/* The widest, where a name may be half as wide again as other text. NULL if none can narrow. */
 static struct hl_grid_column *column_to_narrow(struct hl_grid *grid)
 {
     struct hl_grid_column *best = NULL;
-    int best_spare = 0;
+    int best_size = 0;
 
     HL_EACH(column, grid->columns) {
-        int spare = column->width - (column->fit == HL_FIT_NAME ? READABLE_NAME : READABLE_TEXT);
-        if (column->fit != HL_FIT_RIGHT && column->width > NARROWEST &&
-            (!best || spare > best_spare)) {
+        int size = column->width * (column->fit == HL_FIT_NAME ? 2 : 3);
+        if (column->fit != HL_FIT_RIGHT && column->width > NARROWEST && size > best_size) {
             best = column;
-            best_spare = spare;
+            best_size = size;
         }
     }
     return best;

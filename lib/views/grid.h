@@ -30,6 +30,9 @@ void hl_grid_column(struct hl_grid *grid, enum hl_fit fit, const char *title);
 /* Such columns are left out, the last first, before the others become too narrow to read. */
 void hl_grid_optional_column(struct hl_grid *grid, enum hl_fit fit, const char *title);
 
+/* The same for the column that was added last, if CONDITION holds. */
+void hl_grid_optional_if(struct hl_grid *grid, bool condition);
+
 void hl_grid_cell(struct hl_grid *grid, enum hl_style style, const char *format, ...) HL_PRINTS(3);
 void hl_grid_text(struct hl_grid *grid, enum hl_style style, const char *text); /* may be NULL */
 

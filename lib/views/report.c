@@ -1,4 +1,5 @@
 /* Which tables make up a report, and in what order their rows come. */
+#include "analysis/tree.h"
 #include "views/notes.h"
 #include "views/report_parts.h"
 
@@ -67,21 +68,25 @@ void hl_finish_sheet(struct hl_sheet *sheet, size_t shown)
         return;
     for (size_t row = shown; row < table->rows.count; row++)
         rest += table->rows.at[row].cost.of[self].weight;
-    hl_print_note(sheet->out, "%s with %s; --limit 0 shows all.",
+    hl_print_note(sheet->out, "%s, with a share of %s; --limit 0 shows all.",
                   hl_show_counted(table->rows.count - shown, "more row").text,
                   hl_show_share(hl_share_of(table->model, self, rest)).text);
 }
 
-/* Code that only ran does not belong in a table of blocked time, nor the other way round. */
+/* Code that only ran does not belong in a table of blocked time, nor the other way round. Nor does
+ * anyone need to be told that _start called everything. */
 static void drop_idle_rows(struct hl_table *table)
 {
-    enum hl_measure total =
-        hl_measure_is_blocked(table->options.measure) ? HL_BLOCKED_TOTAL : HL_TOTAL;
+    bool blocked = hl_measure_is_blocked(table->options.measure);
     size_t kept = 0;
 
-    HL_EACH(row, table->rows)
-        if (row->cost.of[total].hits)
+    HL_EACH(row, table->rows) {
+        bool starts_up =
+            row->function != HL_NONE && hl_is_start_up_code(table->model, row->function);
+        if (row->cost.of[blocked ? HL_BLOCKED_SELF : HL_SELF].hits ||
+            (row->cost.of[blocked ? HL_BLOCKED_TOTAL : HL_TOTAL].hits && !starts_up))
             table->rows.at[kept++] = *row;
+    }
     table->rows.count = kept;
 }
 

@@ -4,6 +4,7 @@
 #include "views/report_parts.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool is_of_calls(const struct hl_table *table)
 {
@@ -25,17 +26,21 @@ static const char *measure_title(enum hl_measure measure)
     return measure == HL_SELF || measure == HL_BLOCKED_SELF ? "self" : "total";
 }
 
+/* On a narrow screen, the place matters more than a sum that the mean over ranks implies. */
 static void add_cost_columns(struct hl_grid *grid, const struct hl_table *table)
 {
     enum hl_measure measure = table->options.measure;
+    enum hl_table_kind by = table->options.by;
+    bool has_place = by == HL_BY_LINE || by == HL_BY_LOOP || by == HL_BY_CALL_SITE;
 
     hl_grid_column(grid, HL_FIT_RIGHT, "share");
     hl_grid_column(grid, HL_FIT_RIGHT, is_of_calls(table) ? "total" : measure_title(measure));
+    hl_grid_optional_if(grid, has_place && table->model->ranks.count > 1);
     hl_spread_columns(grid, table->model);
-    if (table->options.by == HL_BY_LINE || table->options.by == HL_BY_LOOP)
-        hl_grid_optional_column(grid, HL_FIT_RIGHT, measure_title(other_measure(measure)));
-    else if (!is_of_calls(table))
+    if (!is_of_calls(table)) {
         hl_grid_column(grid, HL_FIT_RIGHT, measure_title(other_measure(measure)));
+        hl_grid_optional_if(grid, has_place);
+    }
 }
 
 static void add_cost_cells(struct hl_grid *grid, const struct hl_table *table,
@@ -76,6 +81,16 @@ static const struct column {
                          {CALLER, "called from", HL_FIT_NAME, false}},
 };
 
+/* An outer loop without samples of its own gets no label, and a narrow screen just "128-bit". */
+static void add_arithmetic(struct hl_sheet *sheet, const struct hl_row *row)
+{
+    const char *label = row->loop && row->cost.of[HL_SELF].hits ? row->loop->label : "";
+    size_t length = sheet->out->width < HL_ROOMY_WIDTH ? strcspn(label, " ") : strlen(label);
+
+    hl_grid_cell(&sheet->grid, row->loop && row->loop->arithmetic.vector_bits ? HL_GOOD : HL_PLAIN,
+                 "%.*s", (int)length, label);
+}
+
 static void add_field(struct hl_sheet *sheet, const struct hl_row *row, enum field field)
 {
     const struct hl_model *model = sheet->table->model;
@@ -93,11 +108,10 @@ static void add_field(struct hl_sheet *sheet, const struct hl_row *row, enum fie
         hl_grid_text(grid, HL_DIM, module->path);
     else if (field == SOURCE)
         hl_grid_text(grid, HL_DIM, hl_trusted_source(model, row->module, row->file, row->line));
-    else if (field == VECTORS && row->loop)
-        hl_grid_text(grid, row->loop->arithmetic.vector_bits ? HL_GOOD : HL_PLAIN,
-                     row->loop->label);
+    else if (field == VECTORS)
+        add_arithmetic(sheet, row);
     else if (outside_loops)
-        hl_grid_text(grid, HL_DIM, field == VECTORS ? "(no loop)" : NULL);
+        hl_grid_text(grid, HL_DIM, "(no loop)");
     else if (row->loop && !row->file)
         hl_grid_cell(grid, HL_CODE, "0x%" PRIx64, row->loop->start);
     else
@@ -119,9 +133,10 @@ void hl_print_code_table(struct hl_sheet *sheet)
         return;
     }
     add_cost_columns(&sheet->grid, table);
-    for (const struct column *column = first; column->field != END; column++)
-        (column->optional ? hl_grid_optional_column : hl_grid_column)(&sheet->grid, column->fit,
-                                                                      column->title);
+    for (const struct column *column = first; column->field != END; column++) {
+        hl_grid_column(&sheet->grid, column->fit, column->title);
+        hl_grid_optional_if(&sheet->grid, column->optional);
+    }
     for (const struct hl_row *row = table->rows.at; row < table->rows.at + shown; row++) {
         add_cost_cells(&sheet->grid, table, &row->cost);
         for (const struct column *column = first; column->field != END; column++)

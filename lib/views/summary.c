@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PROBLEMS_OF_A_KIND = 3, LONGEST_COMMAND = 120 };
+enum { PROBLEMS_OF_A_KIND = 3, LONGEST_COMMAND = 200 };
 static const double NOTABLE_GAP = 0.02;
 
 static void print_title(const struct hl_summary_page *page)
@@ -107,10 +107,11 @@ static void print_origin(const struct hl_summary_page *page)
     char date[64] = "";
     struct tm parts;
 
+    hl_print(page->out, HL_DIM, "  Command: %.*s%s\n", LONGEST_COMMAND, summary->command,
+             strlen(summary->command) > LONGEST_COMMAND ? "..." : "");
     if (localtime_r(&start, &parts))
         strftime(date, sizeof date, "%F %R %Z", &parts);
-    hl_sentence_add(&note, "Ran '%.*s%s' at %s", LONGEST_COMMAND, summary->command,
-                    strlen(summary->command) > LONGEST_COMMAND ? "..." : "", date);
+    hl_sentence_add(&note, "Started %s", date);
     if (*summary->host)
         hl_sentence_add(&note, " on %s", summary->host);
     if (summary->host_count > 1)
@@ -119,31 +120,38 @@ static void print_origin(const struct hl_summary_page *page)
     if (*summary->cpu_model)
         hl_sentence_add(&note, ", %s", summary->cpu_model);
     if (*summary->kernel)
-        hl_sentence_add(&note, ", %s%s", hl_starts_with(summary->kernel, "Linux") ? "" : "Linux ",
-                        summary->kernel);
-    hl_print_note(page->out, "%s.", note.text);
-    free(note.text);
+        hl_sentence_add(&note, ", Linux %s", summary->kernel);
+    hl_sentence_add(&note, ".");
+    hl_finish_note(page->out, &note);
+}
+
+/* The result's path and the command are for pasting, so they are never cut. */
+static void print_next_step(const struct hl_summary_page *page)
+{
+    struct hl_terminal *out = page->out;
+    const char *next =
+        hl_intern_format(&page->labels->strings, "Next: %s", page->summary->next_command);
+    int width = out->width;
+
+    out->width = HL_UNLIMITED_WIDTH;
+    hl_print(out, HL_DIM, "  Saved in %s (%s). ", page->model->path,
+             hl_show_bytes(page->summary->result_bytes).text);
+    if (out->column + hl_text_width(next) > width)
+        hl_print(out, HL_PLAIN, "\n  ");
+    hl_print(out, HL_BOLD, "%s\n", next);
 }
 
 static void print_small_print(const struct hl_summary_page *page)
 {
-    struct hl_terminal *out = page->out;
     struct hl_sentence note = {0};
 
-    hl_end_line(out);
+    hl_end_line(page->out);
     add_trust(&note, page);
     if (hl_labels_note(page->labels))
         hl_sentence_join(&note, " ", "%s", hl_labels_note(page->labels));
-    if (note.text)
-        hl_print_note(out, "%s", note.text);
-    free(note.text);
+    hl_finish_note(page->out, &note);
     print_origin(page);
-
-    out->width = HL_UNLIMITED_WIDTH; /* these are for pasting */
-    hl_print(out, HL_DIM, "  Saved in %s (%s).\n", page->model->path,
-             hl_show_bytes(page->summary->result_bytes).text);
-    hl_print(out, HL_PLAIN, "  Next: ");
-    hl_print(out, HL_BOLD, "%s\n", page->summary->next_command);
+    print_next_step(page);
 }
 
 void hl_print_summary(FILE *stream, const struct hl_model *model, bool full_names)

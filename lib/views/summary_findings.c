@@ -68,7 +68,6 @@ void hl_print_findings(const struct hl_summary_page *page)
             if (!without_lines++)
                 hl_end_line(page->out);
             hl_move_to(page->out, 2);
-            hl_print_wrapped(page->out, HL_WARM, "%s%s%s", finding->headline,
-                             finding->advice ? " " : "", finding->advice ? finding->advice : "");
+            hl_print_wrapped(page->out, HL_WARM, "%s", finding->headline);
         }
 }

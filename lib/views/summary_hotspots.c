@@ -11,7 +11,7 @@ static size_t rank_columns(const struct hl_summary_page *page)
 {
     size_t ranks = page->model->ranks.count;
 
-    return ranks > 1 && ranks <= (page->out->width < 100 ? 2 : HL_FEW_RANKS) ? ranks : 0;
+    return ranks > 1 && ranks <= (page->out->width < HL_ROOMY_WIDTH ? 2 : HL_FEW_RANKS) ? ranks : 0;
 }
 
 static void add_columns(struct hl_grid *grid, const struct hl_summary_page *page,
@@ -29,9 +29,9 @@ static void add_columns(struct hl_grid *grid, const struct hl_summary_page *page
     if (!rank_columns(page))
         hl_spread_columns(grid, model);
     hl_grid_column(grid, HL_FIT_NAME, measure == HL_SELF ? "hotspot" : "blocked in");
-    hl_grid_column(grid, HL_FIT_PATH, "");
-    hl_grid_optional_column(grid, HL_FIT_LEFT, "");
-    hl_grid_optional_column(grid, HL_FIT_LEFT, "");
+    hl_grid_column(grid, HL_FIT_PATH, "line");
+    hl_grid_column(grid, HL_FIT_LEFT, "module");
+    hl_grid_optional_if(grid, model->ranks.count > 1 && !rank_columns(page));
 }
 
 static void add_weights(struct hl_grid *grid, const struct hl_summary_page *page,
@@ -50,34 +50,33 @@ static void add_weights(struct hl_grid *grid, const struct hl_summary_page *page
         hl_spread_cells(grid, model, scale, &spot->spread);
 }
 
-/* The module stands in for the line where there is none, so that narrow screens show one of them.
- */
+static const char *place_of(const struct hl_summary_page *page, const struct hl_hotspot *spot)
+{
+    if (spot->loop && spot->loop->file)
+        return hl_place_label(page->labels, spot->loop->file, spot->loop->first_line,
+                              spot->loop->last_line);
+    if (spot->line == HL_NONE)
+        return NULL;
+    const struct hl_line *line = &page->model->lines.at[spot->line];
+    return hl_place_label(page->labels, line->file, line->number, 0);
+}
+
 static void add_names(struct hl_grid *grid, const struct hl_summary_page *page,
                       const struct hl_hotspot *spot)
 {
     const struct hl_model *model = page->model;
     const char *name = hl_function_label(page->labels, spot->function);
     hl_id owner = spot->caller == HL_NONE ? spot->function : spot->caller;
-    const char *module = model->modules.at[model->functions.at[owner].module].name, *place = "";
 
-    if (spot->loop && spot->loop->file)
-        place = hl_place_label(page->labels, spot->loop->file, spot->loop->first_line,
-                               spot->loop->last_line);
-    else if (spot->line != HL_NONE)
-        place = hl_place_label(page->labels, model->lines.at[spot->line].file,
-                               model->lines.at[spot->line].number, 0);
-
-    if (spot->caller == HL_NONE)
-        hl_grid_text(grid, HL_PLAIN, name);
-    else
+    if (spot->caller != HL_NONE)
         hl_grid_cell(grid, HL_PLAIN, "%s <- %s", name,
                      hl_function_label(page->labels, spot->caller));
-    hl_grid_text(grid, *place ? HL_CODE : HL_DIM, *place ? place : module);
-    hl_grid_text(grid, HL_DIM, *place ? module : NULL);
-    if (spot->loop && spot->loop->arithmetic.floating)
-        hl_grid_cell(grid, spot->loop->arithmetic.vector_bits ? HL_GOOD : HL_WARM, "loop, %s",
-                     spot->loop->label);
-    hl_grid_end_row(grid);
+    else if (spot->loop && spot->loop->arithmetic.floating)
+        hl_grid_cell(grid, HL_PLAIN, "%s (%s)", name, spot->loop->label);
+    else
+        hl_grid_text(grid, HL_PLAIN, name);
+    hl_grid_text(grid, HL_CODE, place_of(page, spot));
+    hl_grid_text(grid, HL_DIM, model->modules.at[model->functions.at[owner].module].name);
 }
 
 static void print_spots(const struct hl_summary_page *page, const struct hl_hotspot *spots,
@@ -88,7 +87,8 @@ static void print_spots(const struct hl_summary_page *page, const struct hl_hots
 
     if (!count)
         return;
-    hl_end_line(page->out);
+    if (measure != HL_SELF)
+        hl_end_line(page->out);
     add_columns(&grid, page, measure);
     for (size_t i = 0; i < count && (i == 0 || spots[i].share >= LEAST_SHARE); i++) {
         add_weights(&grid, page, &spots[i], measure);
@@ -133,7 +133,7 @@ void hl_print_hotspots(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
 
-    hl_move_to(page->out, 2);
+    hl_print(page->out, HL_PLAIN, "\n  ");
     hl_print_wrapped(page->out, HL_BOLD, "%s", summary->verdict);
     print_spots(page, summary->hotspots.at, HL_MIN(summary->hotspots.count, (size_t)MOST_HOTSPOTS),
                 HL_SELF);

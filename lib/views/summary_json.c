@@ -134,7 +134,8 @@ static json_t *json_finding(const struct hl_model *model, const struct hl_findin
         json_t *place = json_object();
         hl_json_string(place, "role", evidence->role);
         hl_json_function(place, model, evidence->function, full_names);
-        hl_json_place(place, evidence->file, evidence->first_line);
+        hl_json_string(place, "file", evidence->file);
+        set_measured(place, "first_line", evidence->first_line);
         set_measured(place, "last_line", evidence->last_line);
         set_seconds(place, "time", evidence->weight);
         hl_json_string(place, "note", evidence->note);

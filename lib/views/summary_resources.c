@@ -48,10 +48,8 @@ static void print_split(const struct hl_summary_page *page)
     hl_sentence_add(&text, "useful work %s, spinning %s, overhead %s",
                     share_of(page, summary->by_activity[HL_ACTIVITY_WORK]).text,
                     share_of(page, summary->spinning).text, share_of(page, summary->overhead).text);
-    if (runtimes.text)
-        hl_sentence_add(&text, " (%s)", runtimes.text);
-    free(runtimes.text);
     print_entry(page, "Spent on", &text);
+    print_entry(page, "Runtimes", &runtimes);
 }
 
 static void print_cores_and_memory(const struct hl_summary_page *page)

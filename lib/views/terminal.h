@@ -12,6 +12,9 @@ enum hl_style { HL_PLAIN, HL_BOLD, HL_DIM, HL_HOT, HL_WARM, HL_GOOD, HL_CODE };
 /* The width of a file or a pipe, unless COLUMNS is set: nothing is cut. */
 enum { HL_UNLIMITED_WIDTH = 1 << 20 };
 
+/* Below this, views choose their shorter forms. */
+enum { HL_ROOMY_WIDTH = 100 };
+
 struct hl_terminal {
     FILE *stream;
     int width;

@@ -30,7 +30,7 @@ struct outline {
     const struct hl_tree_view *view;
     HL_VECTOR(struct entry) entries;
     uint32_t deepest;
-    bool pruned;
+    bool pruned, cut_off;
 };
 
 /* NODE, or the next of its siblings that is large enough. */
@@ -68,12 +68,13 @@ static void list_entries(struct outline *outline)
         outline->deepest = HL_MAX(outline->deepest, entry.depth);
         HL_PUSH(waiting,
                 (struct entry){.node = sibling, .parent = entry.parent, .depth = entry.depth});
-        if (entry.depth + 1 != outline->view->depth)
+        hl_id child = shown_from(outline, nodes[entry.node].first_child);
+        if (entry.depth + 1 == outline->view->depth)
+            outline->cut_off |= child != HL_NONE;
+        else
             HL_PUSH(waiting,
-                    (struct entry){.node = shown_from(outline, nodes[entry.node].first_child),
-                                   .parent = id,
-                                   .depth = entry.depth + 1,
-                                   .is_first = true});
+                    (struct entry){
+                        .node = child, .parent = id, .depth = entry.depth + 1, .is_first = true});
     }
     free(waiting.at);
 }
@@ -107,8 +108,8 @@ struct branches {
 static void add_name(struct hl_grid *grid, struct branches *branches, const struct outline *outline,
                      const struct entry *entry, const char *name)
 {
-    bool chained =
-        entry->parent == HL_NONE || (branches->flat_chains && entry->is_first && entry->is_last);
+    bool chained = entry->parent == HL_NONE ||
+                   (branches->flat_chains && entry->depth > 1 && entry->is_first && entry->is_last);
     size_t length = entry->parent == HL_NONE ? 0 : branches->guides_below[entry->parent];
     size_t hidden = length / branches->room * branches->room;
     char mark[24] = "";
@@ -117,8 +118,8 @@ static void add_name(struct hl_grid *grid, struct branches *branches, const stru
     if (hidden)
         snprintf(mark, sizeof mark, "[%zu]", hidden / STEP);
     HL_RESERVE(branches->guides, length + STEP);
-    hl_grid_cell(grid, HL_PLAIN, "%s%.*s%s%s", mark, (int)(length - hidden),
-                 branches->guides.at + hidden,
+    hl_grid_cell(grid, entry->depth ? HL_PLAIN : HL_BOLD, "%s%.*s%s%s", mark,
+                 (int)(length - hidden), branches->guides.at + hidden,
                  chained          ? ""
                  : entry->is_last ? "`-"
                                   : "|-",
@@ -146,9 +147,10 @@ static void add_columns(struct hl_grid *grid, const struct hl_tree *tree)
     hl_grid_column(grid, HL_FIT_RIGHT, "share");
     hl_grid_column(grid, HL_FIT_RIGHT, tree->options.bottom_up ? "self" : "total");
     hl_spread_columns(grid, tree->model);
-    if (!tree->options.bottom_up)
-        (tree->model->ranks.count > 1 ? hl_grid_optional_column
-                                      : hl_grid_column)(grid, HL_FIT_RIGHT, "self");
+    if (!tree->options.bottom_up) {
+        hl_grid_column(grid, HL_FIT_RIGHT, "self");
+        hl_grid_optional_if(grid, tree->model->ranks.count > 1);
+    }
     if (tree->model->blocked_hits)
         hl_grid_column(grid, HL_FIT_RIGHT, "blocked");
     hl_grid_column(grid, HL_FIT_TREE,
@@ -187,6 +189,9 @@ static void print_text(FILE *stream, const struct outline *outline)
     if (outline->pruned)
         hl_print_note(&out, "Calls under %g%% are left out; see --min-share.",
                       100 * tree->options.least_share);
+    if (outline->cut_off)
+        hl_print_note(&out, "Only %s shown; --depth 0 shows all.",
+                      hl_show_counted(outline->view->depth, "level").text);
     hl_print_footnotes(&out, &labels, false);
     hl_labels_free(&labels);
     free(branches.guides_below);

@@ -29,7 +29,7 @@ setup_file() {
                        (.change_s | near(0.6; 0.06)))' diff --by $by "$BEFORE" "$AFTER"
     done
     run -0 hotline diff --by line "$BEFORE" "$AFTER"
-    [[ $output == *"calls.cpp:$(($(line_of RELAX) + 4)) (was $(line_of RELAX))"*'x slower'* ]]
+    [[ $output == *"calls.cpp:$(($(line_of RELAX) + 4)) "*" $(line_of RELAX) "*'x slower'* ]]
 }
 
 @test "--fail-above is a gate on growth" {

@@ -118,7 +118,7 @@ assert {"self_s", "total_s"} <= set(rows[0]) and {len(row) for row in rows} == {
     holds '.rows[0] | .function == "touch_many" and (.self_events | near(30000; 1500)) and (has("self_s") | not)' \
         report --by line result
     run -0 hotline report --by line result
-    [[ ${lines[0]} == *'of page-faults'* ]]
+    [[ ${lines[0]} == *' page-faults in '* ]]
     [[ $output != *' ms '* ]]
 }
 

@@ -244,7 +244,7 @@ static void a_part_of_a_name_is_enough(void **state)
     assert_finds(model, "SOLVE_", "solve_all;");
     assert_finds(model, "compute", "Pair::compute;Bond::compute;");
     assert_finds(model, "pair", "Pair::compute;");
-    assert_finds(model, "helper@libx.so", "helper@libx.so;");
+    assert_finds(model, "helper@libx.so", "helper@x.c;");
     assert_finds(model, "send", "MPI_Send;");
     assert_finds(model, "opal", "opal_progress;");
     assert_finds(model, "absent", "");
