@@ -4,8 +4,6 @@
 
 #include "symbols/units.h"
 
-typedef HL_VECTOR(Dwarf_Die) hl_dies;
-
 /* Starts with the first three filled in, and the rest zeroed. */
 struct hl_declarations {
     struct hl_dwarf *dwarf;

@@ -1,5 +1,7 @@
 #include "symbols/lines.h"
 
+#include "symbols/excerpt.h"
+#include "symbols/line_table.h"
 #include "symbols/paths.h"
 #include "symbols/scopes.h"
 
@@ -7,6 +9,10 @@
 #include <bfd.h>
 #include <libiberty/libiberty.h>
 #include <string.h>
+
+/* Both libraries keep all that they have read, and fresh memory is slow. So the work goes in
+ * rounds, each of enough rows of line tables to be worth the sections that libbfd copies for it. */
+enum { ROWS_PER_ROUND = 30000, BYTES_PER_ROW = 150 };
 
 /* The lines of one address, innermost first, with the files as libbfd spells them. */
 struct chain {
@@ -20,49 +26,48 @@ static void ignore_complaint(const char *format, va_list arguments)
     (void)arguments;
 }
 
-static void replace_content(asection *section, void *bytes, size_t size)
+static void replace_content(asection *section, const uint8_t *bytes, size_t size)
 {
-    if (section && section->compress_status == COMPRESS_SECTION_NONE) {
-        section->contents = bytes;
+    if (section && bytes) {
+        section->contents = (bfd_byte *)bytes;
         section->size = size;
         section->flags |= SEC_IN_MEMORY;
     }
 }
 
-/* libbfd copies whole sections and reads units in order, so it is shown only those that matter;
- * unless they refer to others, as after LTO or dwz. */
-static void show_only(bfd *file, struct hl_dwarf *dwarf, struct hl_units units)
+/* Newer releases would free the contents, which are not theirs. */
+static void close_excerpt(bfd *file)
 {
-    struct hl_text all = hl_section_content(hl_section_named(dwarf->file.elf, ".debug_info"));
-    size_t size = 0;
-
-    HL_EACH(unit, units) {
-        if (unit->offset + unit->size > all.size || !hl_unit_stands_alone(unit))
-            return;
-        size += unit->size;
-    }
-    char *excerpt = xmalloc(size), *end = excerpt;
-    HL_EACH(unit, units)
-        end = mempcpy(end, all.bytes + unit->offset, unit->size);
-    replace_content(bfd_get_section_by_name(file, ".debug_info"), excerpt, size);
+    if (!file)
+        return;
+    for (asection *section = file->sections; section; section = section->next)
+        if (hl_starts_with(section->name, ".debug_"))
+            section->contents = NULL;
+    bfd_close(file);
 }
 
-static bfd *open_file(const char *path)
+/* libbfd copies each section that it uses. It gets them as libdw has them, already inflated, but
+ * not the names: they are half of a C++ program's DWARF, and declarations.c reads the few that
+ * matter. */
+static bfd *open_excerpt(struct hl_dwarf *dwarf, const struct hl_excerpt *excerpt)
 {
-    static char no_names[1];
-
     bfd_init();
     bfd_set_error_handler(ignore_complaint);
-    bfd *file = bfd_openr(path, NULL);
-    if (!file)
-        return NULL;
-    file->flags |= BFD_DECOMPRESS;
-    if (!bfd_check_format(file, bfd_object)) {
-        bfd_close(file);
+    bfd *file = bfd_openr(dwarf->file.path, NULL);
+    if (!file || !bfd_check_format(file, bfd_object)) {
+        close_excerpt(file);
         return NULL;
     }
-    /* Names are half of a C++ program's DWARF, and scopes.c reads the few that are needed. */
-    replace_content(bfd_get_section_by_name(file, ".debug_str"), no_names, sizeof no_names);
+    for (asection *section = file->sections; section; section = section->next)
+        if (hl_starts_with(section->name, ".debug_")) {
+            struct hl_text content = hl_dwarf_section(dwarf, section->name);
+            replace_content(section, content.bytes, content.size);
+        }
+    replace_content(bfd_get_section_by_name(file, ".debug_str"), (const uint8_t *)"", 1);
+    replace_content(bfd_get_section_by_name(file, ".debug_info"), excerpt->info.at,
+                    excerpt->info.count);
+    replace_content(bfd_get_section_by_name(file, ".debug_abbrev"), excerpt->abbreviations.at,
+                    excerpt->abbreviations.count);
     return file;
 }
 
@@ -107,9 +112,10 @@ static void take_lines(struct hl_dwarf *dwarf, const struct hl_unit *unit,
                 frames[0].line);
 }
 
-static void answer_unit(bfd *file, struct hl_dwarf *dwarf, struct hl_unit *unit)
+static void answer_unit(bfd *file, struct hl_dwarf *dwarf, struct hl_unit *unit,
+                        struct hl_scopes *scopes)
 {
-    struct hl_scopes *scopes = hl_scopes_find(dwarf, unit);
+    struct hl_line_table table = hl_line_table_of(dwarf, unit);
     struct hl_source_frame frames[HL_MAX_INLINE_DEPTH];
     struct chain chain;
 
@@ -117,25 +123,56 @@ static void answer_unit(bfd *file, struct hl_dwarf *dwarf, struct hl_unit *unit)
         struct hl_entry answer = *unit->entries.at[i];
         if (answer.state == HL_SYMBOLS_LINES)
             continue;
-        struct hl_row row = hl_dwarf_row(dwarf, unit, answer.location.address);
+        struct hl_row row = hl_line_table_row(&table, answer.location.address);
         answer.state = HL_SYMBOLS_LINES;
         answer.location.frames = frames;
         answer.location.depth = hl_scopes_frames(scopes, i, frames);
         frames[0].file = row.file;
         frames[0].line = row.line;
-        ask_libbfd(file, answer.location.address, &chain);
+        ask_libbfd(answer.location.address < table.trusted_from ? NULL : file,
+                   answer.location.address, &chain);
         take_lines(dwarf, unit, &chain, frames, answer.location.depth);
         hl_store_answer(dwarf->symbols, &answer);
     }
-    hl_scopes_free(scopes);
 }
 
-void hl_find_lines(struct hl_dwarf *dwarf, struct hl_units units)
+/* Answers the first few of UNITS, and returns how many. */
+static size_t answer_round(struct hl_dwarf *dwarf, struct hl_units units, struct hl_bodies *changed)
 {
-    bfd *file = units.count ? open_file(dwarf->file.path) : NULL;
+    size_t copied = hl_dwarf_section(dwarf, ".debug_line").size +
+                    hl_dwarf_section(dwarf, ".debug_rnglists").size +
+                    hl_dwarf_section(dwarf, ".debug_ranges").size;
+    size_t most_rows = HL_MAX(ROWS_PER_ROUND, copied / BYTES_PER_ROW), rows = 0;
+    HL_VECTOR(struct hl_scopes *) scopes = {0};
+    struct hl_excerpt excerpt = {0};
 
-    if (file)
-        show_only(file, dwarf, units);
-    HL_EACH(unit, units)
-        answer_unit(file, dwarf, unit);
+    for (struct hl_unit *unit = units.at; scopes.count < units.count && rows < most_rows; unit++) {
+        HL_PUSH(scopes, hl_scopes_find(dwarf, unit));
+        hl_dies functions = hl_scopes_functions(scopes.at[scopes.count - 1]);
+        hl_excerpt_add(&excerpt, dwarf, unit, functions);
+        rows += hl_line_table_of(dwarf, unit).count;
+        free(functions.at);
+    }
+    units.count = scopes.count;
+    bfd *file = excerpt.info.count ? open_excerpt(dwarf, &excerpt) : NULL;
+    for (size_t i = 0; i < units.count; i++) {
+        answer_unit(file, dwarf, &units.at[i], scopes.at[i]);
+        hl_scopes_free(scopes.at[i]);
+    }
+    hl_add_rows(dwarf, units, changed);
+    close_excerpt(file);
+    hl_excerpt_free(&excerpt);
+    free(scopes.at);
+    return units.count;
+}
+
+void hl_find_lines(struct hl_dwarf *dwarf, struct hl_units units, struct hl_bodies *changed)
+{
+    while (units.count) {
+        size_t answered = answer_round(dwarf, units, changed);
+        units.at += answered;
+        units.count -= answered;
+        if (units.count)
+            hl_dwarf_forget(dwarf, units);
+    }
 }

@@ -2,9 +2,9 @@
 
 #include "symbols/cache.h"
 #include "symbols/hot.h"
+#include "symbols/line_table.h"
 #include "symbols/lock.h"
 #include "symbols/outline.h"
-#include "symbols/units.h"
 #include "symbols/workers.h"
 
 #include <string.h>
@@ -172,12 +172,7 @@ static void add_rows(struct hl_symbols *symbols, struct hl_entries entries)
     struct hl_dwarf *dwarf = hl_dwarf_of(symbols);
     struct hl_units units = dwarf ? hl_dwarf_units(dwarf, entries) : (struct hl_units){0};
 
-    HL_EACH(unit, units)
-        HL_EACH(entry, unit->entries) {
-            struct hl_body *body = hl_store_find_body(symbols, (*entry)->location.function_start);
-            if (body && !body->row_count)
-                hl_dwarf_add_rows(dwarf, unit, body);
-        }
+    hl_add_rows(dwarf, units, NULL);
     hl_units_free(units);
 }
 

@@ -120,6 +120,16 @@ void hl_scopes_free(struct hl_scopes *scopes)
     free(scopes);
 }
 
+hl_dies hl_scopes_functions(const struct hl_scopes *scopes)
+{
+    hl_dies functions = {0};
+
+    HL_EACH(scope, scopes->found)
+        if (scope->outer == HL_NONE)
+            HL_PUSH(functions, scope->die);
+    return functions;
+}
+
 size_t hl_scopes_frames(struct hl_scopes *scopes, size_t index, struct hl_source_frame *frames)
 {
     const struct hl_location *outline = &scopes->unit->entries.at[index]->location;

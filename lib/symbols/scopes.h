@@ -11,6 +11,9 @@ struct hl_scopes;
 struct hl_scopes *hl_scopes_find(struct hl_dwarf *dwarf, struct hl_unit *unit);
 void hl_scopes_free(struct hl_scopes *scopes);
 
+/* The machine-code functions that were found; to be freed. */
+hl_dies hl_scopes_functions(const struct hl_scopes *scopes);
+
 /* Fills in FRAMES, which has room for HL_MAX_INLINE_DEPTH, for the unit's entry number INDEX, and
  * returns how many there are: at least one. The innermost gets no file and line. */
 size_t hl_scopes_frames(struct hl_scopes *scopes, size_t index, struct hl_source_frame *frames);

@@ -83,12 +83,6 @@ static size_t first_entry_from(struct hl_entries entries, uint64_t address)
     return low;
 }
 
-/* Linkers mark dropped code with the addresses 0 and 1, where an ELF header lies. */
-static bool is_dropped(uint64_t start)
-{
-    return start <= 1;
-}
-
 bool hl_next_covered(Dwarf_Die *die, struct hl_entries entries, struct hl_covered *covered)
 {
     Dwarf_Addr start, end;
@@ -98,7 +92,7 @@ bool hl_next_covered(Dwarf_Die *die, struct hl_entries entries, struct hl_covere
         covered->first = covered->stop = first_entry_from(entries, start);
         while (covered->stop < entries.count && entries.at[covered->stop]->location.address < end)
             covered->stop++;
-        if (covered->stop > covered->first && !is_dropped(start))
+        if (covered->stop > covered->first && !hl_is_dropped(start))
             return true;
     }
     return false;
@@ -153,19 +147,24 @@ void hl_units_free(struct hl_units units)
     free(units.at);
 }
 
-bool hl_unit_stands_alone(struct hl_unit *unit)
+void hl_dwarf_forget(struct hl_dwarf *dwarf, struct hl_units kept)
 {
-    Dwarf_Abbrev *abbreviation;
-    size_t size;
-    unsigned name, form;
+    Dwarf *old = dwarf->dwarf, *new = dwarf_begin_elf(dwarf->file.elf, DWARF_C_READ, NULL);
 
-    for (Dwarf_Off at = 0; (abbreviation = dwarf_getabbrev(&unit->root, at, &size)) &&
-                           abbreviation != DWARF_END_ABBREV;
-         at += size)
-        for (size_t i = 0; dwarf_getabbrevattr(abbreviation, i, &name, &form, NULL) == 0; i++)
-            if (form == DW_FORM_ref_addr)
-                return false;
-    return true;
+    if (!new)
+        return;
+    if (dwarf->shared)
+        dwarf_setalt(new, dwarf->shared);
+    HL_EACH(unit, kept)
+        dwarf_offdie(new, dwarf_dieoffset(&unit->root), &unit->root);
+    dwarf->dwarf = new;
+    dwarf_end(old);
+    hl_map_free(&dwarf->path_ids);
+}
+
+struct hl_text hl_dwarf_section(const struct hl_dwarf *dwarf, const char *name)
+{
+    return hl_section_content(hl_section_named(dwarf->file.elf, name));
 }
 
 const char *hl_dwarf_path(struct hl_dwarf *dwarf, const char *folder, const char *name)
@@ -182,65 +181,4 @@ const char *hl_dwarf_path(struct hl_dwarf *dwarf, const char *folder, const char
         *id = hl_intern_id(strings, path, strlen(path));
     }
     return strings->texts.at[*id];
-}
-
-static struct hl_row row_of(struct hl_dwarf *dwarf, const struct hl_unit *unit, Dwarf_Line *line)
-{
-    struct hl_row row = {0};
-    bool ends = false;
-    int number = 0;
-
-    dwarf_lineaddr(line, &row.address);
-    if (dwarf_lineendsequence(line, &ends) == 0 && !ends && dwarf_lineno(line, &number) == 0 &&
-        number > 0) {
-        row.file = hl_dwarf_path(dwarf, unit->folder, dwarf_linesrc(line, NULL, NULL));
-        row.line = row.file ? number : 0;
-    }
-    return row;
-}
-
-struct hl_row hl_dwarf_row(struct hl_dwarf *dwarf, struct hl_unit *unit, uint64_t address)
-{
-    return row_of(dwarf, unit, dwarf_getsrc_die(&unit->root, address));
-}
-
-static size_t first_line_above(Dwarf_Lines *lines, size_t count, uint64_t address)
-{
-    size_t low = 0, high = count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        Dwarf_Addr found = 0;
-        dwarf_lineaddr(dwarf_onesrcline(lines, middle), &found);
-        if (found <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-bool hl_dwarf_add_rows(struct hl_dwarf *dwarf, struct hl_unit *unit, struct hl_body *body)
-{
-    HL_VECTOR(struct hl_row) rows = {0};
-    Dwarf_Lines *lines;
-    size_t count;
-
-    if (dwarf_getsrclines(&unit->root, &lines, &count) != 0)
-        return false;
-    size_t first = first_line_above(lines, count, body->start);
-    size_t stop = first_line_above(lines, count, body->start + body->size - 1);
-    for (size_t i = first - (first > 0); i < stop; i++) {
-        struct hl_row row = row_of(dwarf, unit, dwarf_onesrcline(lines, i));
-        row.address = HL_MAX(row.address, body->start);
-        /* Of the rows for one address, the last holds. */
-        rows.count -= rows.count && rows.at[rows.count - 1].address == row.address;
-        const struct hl_row *before = rows.count ? &rows.at[rows.count - 1] : NULL;
-        if (!before || before->file != row.file || before->line != row.line)
-            HL_PUSH(rows, row);
-    }
-    body->rows = hl_store_copy(dwarf->symbols, rows.at, rows.count * sizeof *rows.at);
-    body->row_count = rows.count;
-    free(rows.at);
-    return body->row_count;
 }

@@ -7,6 +7,8 @@
 
 #include <elfutils/libdw.h>
 
+typedef HL_VECTOR(Dwarf_Die) hl_dies;
+
 struct hl_unit {
     Dwarf_Die root;
     uint64_t offset, size;     /* in .debug_info */
@@ -45,8 +47,12 @@ struct hl_covered {
 /* Moves on to the next run of ENTRIES, which are in order of address, in the code of DIE. */
 bool hl_next_covered(Dwarf_Die *die, struct hl_entries entries, struct hl_covered *covered);
 
-/* Whether UNIT can be read without the units around it. */
-bool hl_unit_stands_alone(struct hl_unit *unit);
+/* Frees all that libdw has read so far, so that the memory can be used again. Of all units, only
+ * those in KEPT stay valid. */
+void hl_dwarf_forget(struct hl_dwarf *dwarf, struct hl_units kept);
+
+/* Inflated, if it is compressed in the file. */
+struct hl_text hl_dwarf_section(const struct hl_dwarf *dwarf, const char *name);
 
 /* The module's own copy of the whole path, for a NAME that libdw gave in a unit from FOLDER. */
 const char *hl_dwarf_path(struct hl_dwarf *dwarf, const char *folder, const char *name);
@@ -54,10 +60,10 @@ const char *hl_dwarf_path(struct hl_dwarf *dwarf, const char *folder, const char
 /* NULL if ROOT, a unit's, does not say where it was compiled. */
 const char *hl_dwarf_folder(Dwarf_Die *root);
 
-/* The line table's row for ADDRESS; without a file if there is none. */
-struct hl_row hl_dwarf_row(struct hl_dwarf *dwarf, struct hl_unit *unit, uint64_t address);
-
-/* Gives BODY, which lies in UNIT, its rows. Returns false if there are none. */
-bool hl_dwarf_add_rows(struct hl_dwarf *dwarf, struct hl_unit *unit, struct hl_body *body);
+/* Linkers mark dropped code with the addresses 0 and 1, where an ELF header lies. */
+static inline bool hl_is_dropped(uint64_t start)
+{
+    return start <= 1;
+}
 
 #endif

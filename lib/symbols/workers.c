@@ -101,14 +101,10 @@ static bool work(const struct share *share)
     struct hl_units own = units_of(share, all, &size);
     if (size > HUGE_PAGE_SIZE / 16)
         use_huge_pages();
-    hl_find_lines(dwarf, own);
+    hl_find_lines(dwarf, own, &bodies);
     HL_EACH(unit, own)
-        HL_EACH(entry, unit->entries) {
-            struct hl_body *body = hl_store_find_body(symbols, (*entry)->location.function_start);
+        HL_EACH(entry, unit->entries)
             HL_PUSH(answers, *entry);
-            if (body && !body->row_count && hl_dwarf_add_rows(dwarf, unit, body))
-                HL_PUSH(bodies, body);
-        }
     if (share->number == 0)
         settle_strays(share->task->entries, all, &answers);
     hl_sort_entries(&answers);

@@ -1,4 +1,4 @@
-/* Reads DWARF in child processes. libbfd is not thread-safe, never gives memory back, and may crash
+/* Reads DWARF in child processes. libbfd is not thread-safe and may crash
  * on a damaged file: a worker that fails costs only the lines of its share. */
 #ifndef HL_SYMBOLS_WORKERS_H
 #define HL_SYMBOLS_WORKERS_H
