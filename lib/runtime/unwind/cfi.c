@@ -58,7 +58,7 @@ struct interpreter {
     uintptr_t row_start, row_end;
     bool passed_pc, uses_pc, changed;
     unsigned remembered_count;
-    struct state state, initial, remembered[MAX_REMEMBERED];
+    struct state state, initial, *remembered;
 };
 
 static void move_to(struct interpreter *self, uintptr_t location)
@@ -238,7 +238,12 @@ static void finish(const struct state *state, unsigned return_register, struct h
 
 bool hl_cfi_row(const struct hl_fde *fde, uintptr_t pc, struct hl_row *row)
 {
-    struct interpreter self = {.fde = fde, .pc = pc, .row_start = fde->start, .row_end = fde->end};
+    struct state remembered[MAX_REMEMBERED];
+    struct interpreter self = {.fde = fde,
+                               .pc = pc,
+                               .row_start = fde->start,
+                               .row_end = fde->end,
+                               .remembered = remembered};
     unsigned return_register = hl_arch_register(fde->return_column);
 
     self.state.cfa_base = HL_UNKNOWN_VALUE;

@@ -65,7 +65,7 @@ struct hl_fde_index hl_fde_index_at(uintptr_t header)
     struct hl_window window;
     struct hl_cursor cursor = {.window = &window, .next = header, .end = header + MAX_HEADER_SIZE};
 
-    hl_window_clear(&window);
+    hl_window_open(&window, HL_MAY_VANISH);
     uint8_t version = hl_take_unsigned(&cursor, 1);
     uint8_t section_encoding = hl_take_unsigned(&cursor, 1);
     uint8_t count_encoding = hl_take_unsigned(&cursor, 1);
@@ -213,8 +213,6 @@ bool hl_fde_find(const struct hl_fde_index *index, uintptr_t code_start, uintptr
     struct search everything = {0, index->count, (int64_t)(code_start - index->header),
                                 (int64_t)(code_end - index->header)};
 
-    hl_window_clear(&windows->common);
-    hl_window_clear(&windows->own);
     uintptr_t entry = search_table(index, everything, (int64_t)(pc - index->header), &windows->own);
     return entry && read_entry(entry, windows, fde) && fde->start <= pc && pc < fde->end;
 }

@@ -27,10 +27,17 @@ struct hl_fde_windows {
     struct hl_window common, own;
 };
 
+static inline void hl_fde_windows_open(struct hl_fde_windows *windows,
+                                       enum hl_steadiness steadiness)
+{
+    hl_window_open(&windows->common, steadiness);
+    hl_window_open(&windows->own, steadiness);
+}
+
 struct hl_fde_index hl_fde_index_at(uintptr_t header);
 
 /* Finds the entry that covers PC. [CODE_START, CODE_END) is the segment around PC, and only guides
- * the search. FDE reads through WINDOWS, which need not be cleared. */
+ * the search. FDE reads through WINDOWS. */
 bool hl_fde_find(const struct hl_fde_index *index, uintptr_t code_start, uintptr_t code_end,
                  uintptr_t pc, struct hl_fde_windows *windows, struct hl_fde *fde);
 

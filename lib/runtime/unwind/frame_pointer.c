@@ -54,7 +54,7 @@ static bool find_fixed_depth(struct hl_function function, uintptr_t pc, int64_t 
     struct hl_window code;
     bool met_pc = false;
 
-    hl_window_clear(&code);
+    hl_window_open(&code, HL_MAY_VANISH);
     for (uintptr_t address = function.start; address < function.end; address += instruction.size) {
         instruction = hl_code_decode(&code, address);
         if (instruction.size == 0)
@@ -78,17 +78,8 @@ struct chain {
     bool skips_function;     /* a call to the function seems to have led to another */
 };
 
-static void note_call(struct chain *chain, const struct hl_walk *walk, uintptr_t function,
-                      uintptr_t inner_pc)
+static void note_call(struct chain *chain, uintptr_t callee, uintptr_t function, uintptr_t inner_pc)
 {
-    struct hl_instruction call;
-    struct hl_window code;
-    uintptr_t callee = 0;
-
-    hl_window_clear(&code);
-    if (hl_code_call_before(&code, walk->frame.registers[HL_PC], &call) == HL_CALL_FOUND)
-        callee = hl_code_callee(&code, &call);
-    chain->computed_calls += !callee && !(walk->site.flags & HL_SITE_ROOT);
     if (!inner_pc) {
         chain->first_callee = callee;
         return;
@@ -96,6 +87,19 @@ static void note_call(struct chain *chain, const struct hl_walk *walk, uintptr_t
     bool is_function = hl_unwind_function_start(inner_pc - 1) == function;
     chain->meets_function |= is_function;
     chain->skips_function |= callee == function && !is_function;
+}
+
+/* Returns false if the word is no return address. Most are not, and this is the quickest way to
+ * tell. */
+static __attribute__((noinline)) bool find_callee(uintptr_t return_address, uintptr_t *callee)
+{
+    struct hl_instruction call;
+    struct hl_window code;
+
+    hl_window_open(&code, HL_MAY_VANISH);
+    bool found = hl_code_call_before(&code, return_address, &call) == HL_CALL_FOUND;
+    *callee = found ? hl_code_callee(&code, &call) : 0;
+    return found;
 }
 
 static struct chain follow_chain(struct hl_walk *trial, const struct hl_walk *walk, uintptr_t fp,
@@ -111,10 +115,13 @@ static struct chain follow_chain(struct hl_walk *trial, const struct hl_walk *wa
     for (int depth = 0; depth < HL_MAX_DEPTH; depth++) {
         enum hl_step step = hl_walk_step(trial);
         chain.is_whole = step == (enum hl_step)HL_STACK_WHOLE;
-        if (step != HL_STEP_TAKEN || !hl_walk_identify(trial, HL_FROM_CACHE))
+        uintptr_t pc = trial->frame.registers[HL_PC], callee;
+        if (step != HL_STEP_TAKEN || (!find_callee(pc, &callee) && depth == 0) ||
+            !hl_walk_identify(trial, HL_FROM_CACHE))
             break;
-        note_call(&chain, trial, function, inner_pc);
-        inner_pc = trial->frame.registers[HL_PC];
+        note_call(&chain, callee, function, inner_pc);
+        chain.computed_calls += !callee && !(trial->site.flags & HL_SITE_ROOT);
+        inner_pc = pc;
     }
     return chain;
 }
@@ -125,7 +132,7 @@ static uintptr_t search(const struct hl_walk *walk, uintptr_t function)
     struct hl_walk trial;
     bool is_first_whole = true;
 
-    hl_walk_begin(&trial, walk->bounds);
+    hl_walk_begin(&trial, HL_MAY_VANISH);
     for (uintptr_t fp = first; fp - first < LARGEST_SEARCH && hl_window_at(&trial.stack, fp, 1);
          fp += FRAME_ALIGNMENT) {
         struct chain chain = follow_chain(&trial, walk, fp, function);

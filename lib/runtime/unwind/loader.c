@@ -62,7 +62,7 @@ void hl_segments_of(const struct hl_image *image, struct hl_segments *segments)
 {
     segments->next = image->headers;
     segments->end = image->headers + image->header_count * sizeof(Elf64_Phdr);
-    hl_window_clear(&segments->window);
+    hl_window_open(&segments->window, HL_MAY_VANISH);
 }
 
 bool hl_segments_next(struct hl_segments *segments, uint32_t type, Elf64_Phdr *segment)
@@ -156,7 +156,7 @@ static size_t private_part_offset(void)
     struct private_part part;
     struct hl_window window;
 
-    hl_window_clear(&window);
+    hl_window_open(&window, HL_MAY_VANISH);
     for (size_t at = sizeof(struct link_map); !found && at < LINK_MAP_SEARCHED; at += sizeof at) {
         const uint8_t *bytes = hl_window_at(&window, (uintptr_t)_r_debug.r_map + at, sizeof part);
         if (!bytes)

@@ -48,19 +48,30 @@ bool hl_read_checked(void *to, uintptr_t from, size_t size)
     return probe_and_copy(to, from, size);
 }
 
-const uint8_t *hl_window_at(struct hl_window *window, uintptr_t address, size_t size)
+static const uint8_t *view_in_place(struct hl_window *window, uintptr_t address, size_t size)
 {
-    uintptr_t offset = address - window->start;
+    uintptr_t first = address & -HL_SMALLEST_PAGE, last = (address + size - 1) & -HL_SMALLEST_PAGE;
 
-    if (offset < window->size && size <= window->size - offset)
-        return window->bytes + offset;
+    if (!is_readable(first) || (last != first && !is_readable(last)))
+        return NULL;
+    window->start = first;
+    window->size = last - first + HL_SMALLEST_PAGE;
+    window->bytes = (const uint8_t *)first;
+    return (const uint8_t *)address;
+}
 
+const uint8_t *hl_window_move(struct hl_window *window, uintptr_t address, size_t size)
+{
     size_t to_page_end = size - 1 + rest_of_page(address + size - 1);
+
+    if (window->steadiness == HL_STEADY)
+        return view_in_place(window, address, size);
     window->start = address;
     window->size = to_page_end < HL_WINDOW_SIZE ? to_page_end : HL_WINDOW_SIZE;
-    if (hl_read_checked(window->bytes, address, window->size))
-        return window->bytes;
-    hl_window_clear(window);
+    window->bytes = window->copy;
+    if (hl_read_checked(window->copy, address, window->size))
+        return window->copy;
+    window->size = 0;
     return NULL;
 }
 
@@ -90,14 +101,15 @@ struct hl_cursor hl_take_block(struct hl_cursor *cursor, uint64_t size)
 
 uint64_t hl_take_unsigned(struct hl_cursor *cursor, size_t size)
 {
-    struct hl_cursor block = hl_take_block(cursor, size);
-    const uint8_t *bytes = block.failed ? NULL : hl_window_at(cursor->window, block.next, size);
+    bool fits = hl_cursor_has_more(cursor) && size <= cursor->end - cursor->next;
+    const uint8_t *bytes = fits ? hl_window_at(cursor->window, cursor->next, size) : NULL;
     uint64_t number = 0;
 
     if (!bytes) {
         cursor->failed = true;
         return 0;
     }
+    cursor->next += size;
     while (size-- > 0)
         number = number << 8 | bytes[size];
     return number;

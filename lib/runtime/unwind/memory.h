@@ -8,19 +8,37 @@
 /* Whatever the size of pages is, protection changes only at multiples of the smallest. */
 enum { HL_SMALLEST_PAGE = 4096, HL_WINDOW_SIZE = 1024 };
 
-struct hl_window {
-    uintptr_t start;
-    size_t size;
-    uint8_t bytes[HL_WINDOW_SIZE];
+enum hl_steadiness {
+    HL_MAY_VANISH, /* another thread may unmap it at any moment, so the kernel copies it */
+    HL_STEADY,     /* a module that this thread is in: it is probed, and then read in place */
 };
 
-static inline void hl_window_clear(struct hl_window *window)
+struct hl_window {
+    enum hl_steadiness steadiness;
+    uintptr_t start;
+    size_t size;
+    const uint8_t *bytes;
+    uint8_t copy[HL_WINDOW_SIZE];
+};
+
+static inline void hl_window_open(struct hl_window *window, enum hl_steadiness steadiness)
 {
+    window->steadiness = steadiness;
     window->start = window->size = 0;
 }
 
-/* A copy of SIZE bytes, at most a window's, that lasts until the next call; or NULL. */
-const uint8_t *hl_window_at(struct hl_window *window, uintptr_t address, size_t size);
+/* Moves the window to ADDRESS. Only for the function below. */
+const uint8_t *hl_window_move(struct hl_window *window, uintptr_t address, size_t size);
+
+/* SIZE bytes, at most HL_WINDOW_SIZE, which last until the next call; or NULL. */
+static inline const uint8_t *hl_window_at(struct hl_window *window, uintptr_t address, size_t size)
+{
+    uintptr_t offset = address - window->start;
+
+    if (offset < window->size && size <= window->size - offset)
+        return window->bytes + offset;
+    return hl_window_move(window, address, size);
+}
 
 /* Copies a string with its NUL. Returns false if it is unreadable or longer than SIZE allows. */
 bool hl_read_string(char *to, uintptr_t from, size_t size);

@@ -50,9 +50,10 @@ static struct slot *find_slot(uintptr_t pc, struct known_mapping *known)
     for (struct slot *slot = slots; slot < slots + (taken < MAX_MAPPINGS ? taken : MAX_MAPPINGS);
          slot++) {
         uintptr_t serial = hl_slot_begin_read(&slot->serial);
+        if (pc < slot->known.mapping.start || pc >= slot->known.mapping.end)
+            continue;
         *known = slot->known;
-        if (hl_slot_end_read(&slot->serial, serial) && known->mapping.start <= pc &&
-            pc < known->mapping.end)
+        if (hl_slot_end_read(&slot->serial, serial))
             return slot;
     }
     return NULL;
@@ -66,17 +67,19 @@ static void fill_slot(struct slot *slot, const struct known_mapping *known)
     hl_slot_end_write(&slot->serial, ++serials_given + HL_SLOT_BUSY);
 }
 
-static bool is_still_loaded(const struct known_mapping *known, uint32_t epoch)
+static bool is_still_loaded(const struct known_mapping *known, uint32_t epoch,
+                            enum hl_steadiness steadiness)
 {
     const struct hl_module_record *record = hl_module_record(known->mapping.number);
-    uint8_t build_id[HL_MAX_BUILD_ID];
+    struct hl_window window;
 
     if (known->is_permanent)
         return true;
     if (!known->build_id_address)
         return epoch && known->epoch == epoch;
-    return hl_read_checked(build_id, known->build_id_address, record->build_id_size) &&
-           memcmp(build_id, record->build_id, record->build_id_size) == 0;
+    hl_window_open(&window, known->epoch == epoch && epoch ? steadiness : HL_MAY_VANISH);
+    const uint8_t *build_id = hl_window_at(&window, known->build_id_address, record->build_id_size);
+    return build_id && memcmp(build_id, record->build_id, record->build_id_size) == 0;
 }
 
 static bool discover(uintptr_t pc, uint32_t epoch, struct known_mapping *known)
@@ -98,13 +101,13 @@ static bool discover(uintptr_t pc, uint32_t epoch, struct known_mapping *known)
     return known->mapping.number != HL_NO_MODULE;
 }
 
-bool hl_mapping_at(uintptr_t pc, struct hl_mapping *mapping)
+bool hl_mapping_at(uintptr_t pc, enum hl_steadiness steadiness, struct hl_mapping *mapping)
 {
     uint32_t epoch = hl_modules_epoch();
     struct known_mapping known;
     struct slot *slot = find_slot(pc, &known);
 
-    if (!slot || !is_still_loaded(&known, epoch)) {
+    if (!slot || !is_still_loaded(&known, epoch, steadiness)) {
         /* libc unloads its own plugins without our knowing. */
         if (slot && epoch && known.epoch == epoch)
             unloadings += ONE_CHANGE;
@@ -127,7 +130,9 @@ bool hl_function_at(uintptr_t pc, struct hl_function *function)
     struct hl_mapping mapping;
     struct hl_fde fde;
 
-    if (!hl_mapping_at(pc, &mapping) || !hl_mapping_fde(&mapping, pc, &windows, &fde))
+    hl_fde_windows_open(&windows, HL_MAY_VANISH);
+    if (!hl_mapping_at(pc, HL_MAY_VANISH, &mapping) ||
+        !hl_mapping_fde(&mapping, pc, &windows, &fde))
         return false;
     *function = (struct hl_function){fde.start, fde.end};
     return true;

@@ -17,8 +17,8 @@ struct hl_mapping {
  * being unloaded, when nothing holds. */
 uint32_t hl_modules_epoch(void);
 
-/* Returns false for code without a file. Takes at least a system call for a library. */
-bool hl_mapping_at(uintptr_t pc, struct hl_mapping *mapping);
+/* Returns false for code without a file. STEADINESS is that of the module, if there is one. */
+bool hl_mapping_at(uintptr_t pc, enum hl_steadiness steadiness, struct hl_mapping *mapping);
 
 static inline hl_place hl_mapping_place(const struct hl_mapping *mapping, uintptr_t address)
 {

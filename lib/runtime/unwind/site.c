@@ -27,9 +27,11 @@ void hl_sites_start(void)
     coroutine_exit = hl_arch_coroutine_exit();
 }
 
-static bool is_in_call(unsigned flags)
+/* An address within the instruction that a frame is at. */
+static uintptr_t address_of(uintptr_t pc, unsigned flags)
 {
-    return (flags & (HL_SITE_CALLING | HL_SITE_SIGNAL)) == HL_SITE_CALLING;
+    return pc - ((flags & (HL_SITE_CALLING | HL_SITE_SIGNAL)) == HL_SITE_CALLING &&
+                 pc != coroutine_exit);
 }
 
 /* GCC, in a function that realigns its stack, goes on saying where the frame pointer is saved after
@@ -65,6 +67,7 @@ static __attribute__((noinline)) enum verdict consult_table(struct inquiry *self
     struct hl_fde_windows windows;
     struct hl_fde fde;
 
+    hl_fde_windows_open(&windows, self->code.steadiness);
     if (!hl_mapping_fde(&self->mapping, self->address, &windows, &fde))
         return TABLE_SILENT;
     if (fde.is_signal_frame && hl_code_is_sigreturn(&self->code, self->pc))
@@ -122,18 +125,17 @@ static bool check_return_address(struct inquiry *self)
     struct hl_instruction call;
 
     if (self->pc == coroutine_exit)
-        return hl_mapping_at(self->address = self->pc, &self->mapping);
+        return true;
 
     enum hl_call_check check = hl_code_call_before(&self->code, self->pc, &call);
     if (hl_code_is_sigreturn(&self->code, self->pc)) {
         self->flags |= HL_SITE_SIGNAL;
         self->address = self->pc;
-    } else if (check == HL_CALL_ABSENT) {
-        return false;
+        return true;
     }
     /* A module's code may be execute-only. */
-    return hl_mapping_at(self->address, &self->mapping) || check != HL_CALL_UNREADABLE ||
-           self->flags & HL_SITE_SIGNAL;
+    return check == HL_CALL_FOUND ||
+           (check == HL_CALL_UNREADABLE && self->mapping.number != HL_NO_MODULE);
 }
 
 static bool is_saved_on(struct hl_value value, unsigned base)
@@ -164,14 +166,25 @@ static uintptr_t measure(const struct inquiry *self, uint16_t *size)
     return start;
 }
 
-bool hl_site_describe(uintptr_t pc, unsigned flags, uintptr_t *start, struct hl_site *site,
-                      struct hl_rule *rule)
+static bool is_wrapper(uintptr_t address)
 {
-    struct inquiry self = {.pc = pc, .address = pc - is_in_call(flags), .flags = flags};
+    return address >= (uintptr_t)__start_hotline_wrappers &&
+           address < (uintptr_t)__stop_hotline_wrappers;
+}
 
-    if (!(flags & HL_SITE_CALLING))
-        hl_mapping_at(pc, &self.mapping);
-    else if (pc < HL_SMALLEST_PAGE || !check_return_address(&self))
+bool hl_site_describe(uintptr_t pc, unsigned flags, enum hl_steadiness steadiness, uintptr_t *start,
+                      struct hl_site *site, struct hl_rule *rule)
+{
+    struct inquiry self; /* too large to clear */
+
+    self.pc = pc;
+    self.address = address_of(pc, flags);
+    self.flags = flags;
+    self.mapping = (struct hl_mapping){0};
+    hl_window_open(&self.code, hl_mapping_at(self.address, steadiness, &self.mapping)
+                                   ? steadiness
+                                   : HL_MAY_VANISH);
+    if (flags & HL_SITE_CALLING && !check_return_address(&self))
         return false;
     find_rule(&self);
 
@@ -181,18 +194,17 @@ bool hl_site_describe(uintptr_t pc, unsigned flags, uintptr_t *start, struct hl_
                              .pc = rule->caller[HL_PC],
                              .flags = self.flags};
     *start = measure(&self, &site->size);
-    site->place = hl_mapping_place(&self.mapping, self.address - (pc - *start));
-    if (is_in_call(self.flags) && self.address >= (uintptr_t)__start_hotline_wrappers &&
-        self.address < (uintptr_t)__stop_hotline_wrappers)
-        site->flags |= HL_SITE_HIDDEN;
+    site->place = hl_mapping_place(&self.mapping, address_of(*start, self.flags));
+    site->flags |= self.address != pc && is_wrapper(self.address) ? HL_SITE_HIDDEN : 0;
     site->flags |= is_plain(site) ? HL_SITE_PLAIN : 0;
     return true;
 }
 
 bool hl_site_still_holds(uintptr_t start, const struct hl_site *site)
 {
-    uintptr_t address = start - (is_in_call(site->flags) && start != coroutine_exit);
+    uintptr_t address = address_of(start, site->flags);
     struct hl_mapping mapping;
 
-    return hl_mapping_at(address, &mapping) && hl_mapping_place(&mapping, address) == site->place;
+    return hl_mapping_at(address, HL_MAY_VANISH, &mapping) &&
+           hl_mapping_place(&mapping, address) == site->place;
 }

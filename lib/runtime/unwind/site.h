@@ -2,8 +2,8 @@
 #ifndef HL_RUNTIME_UNWIND_SITE_H
 #define HL_RUNTIME_UNWIND_SITE_H
 
+#include "runtime/unwind/memory.h"
 #include "runtime/unwind/rule.h"
-#include "runtime/unwind/unwind.h"
 
 enum hl_site_flag {
     HL_SITE_CALLING = 1, /* it is a return address, and not where a signal arrived */
@@ -32,8 +32,8 @@ void hl_sites_start(void);
 /* Reads tables and code to find the SITE around PC, its first address START and its whole RULE.
  * FLAGS may have HL_SITE_CALLING, HL_SITE_TRACED and HL_SITE_FAULTED. Returns false if PC should be
  * a return address and cannot be one. */
-bool hl_site_describe(uintptr_t pc, unsigned flags, uintptr_t *start, struct hl_site *site,
-                      struct hl_rule *rule);
+bool hl_site_describe(uintptr_t pc, unsigned flags, enum hl_steadiness steadiness, uintptr_t *start,
+                      struct hl_site *site, struct hl_rule *rule);
 
 /* Whether the module that SITE was found in still lies at START. */
 bool hl_site_still_holds(uintptr_t start, const struct hl_site *site);

@@ -13,8 +13,8 @@ enum { NO_DEPTH = HL_MAX_DEPTH + 1 };
 
 struct job {
     struct hl_unwinder *unwinder;
-    const ucontext_t *context; /* NULL for a blocked thread, which has these two instead */
-    uintptr_t pc, sp;
+    const ucontext_t *context;
+    uintptr_t pc, sp; /* of a blocked thread, for which the two above are NULL */
     struct hl_stack *stack;
     struct hl_frame_state *states; /* may be NULL */
     uint32_t careful_depth;        /* frames nearer than this restore all registers */
@@ -78,7 +78,7 @@ static enum hl_step walk_once(const struct job *job)
     uintptr_t *registers = walk.frame.registers;
     enum hl_step step = HL_STEP_TAKEN;
 
-    hl_walk_begin(&walk, *job->unwinder);
+    hl_walk_begin(&walk, job->context ? HL_STEADY : HL_MAY_VANISH);
     load_first_frame(job, &walk.frame);
     for (stack->depth = 0; step == HL_STEP_TAKEN; step = hl_walk_step(&walk)) {
         if (!walk.frame.is_calling && job->context) {
@@ -142,9 +142,8 @@ void hl_unwind(struct hl_unwinder *unwinder, const ucontext_t *context, struct h
 void hl_unwind_blocked_with_states(uintptr_t pc, uintptr_t sp, struct hl_stack *stack,
                                    struct hl_frame_state states[HL_MAX_DEPTH])
 {
-    struct hl_unwinder nothing_known = {0};
-    run((struct job){
-        .unwinder = &nothing_known, .pc = pc, .sp = sp, .stack = stack, .states = states});
+
+    run((struct job){.pc = pc, .sp = sp, .stack = stack, .states = states});
 }
 
 void hl_unwind_blocked(uintptr_t pc, uintptr_t sp, struct hl_stack *stack)

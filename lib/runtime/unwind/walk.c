@@ -4,13 +4,14 @@
 
 typedef uintptr_t __attribute__((may_alias, aligned(1))) stack_word;
 
-void hl_walk_begin(struct hl_walk *walk, struct hl_unwinder bounds)
+void hl_walk_begin(struct hl_walk *walk, enum hl_steadiness steadiness)
 {
     walk->epoch = hl_modules_epoch();
     walk->address_mask = hl_arch_address_mask();
-    walk->bounds = bounds;
+    walk->steadiness = steadiness;
+    walk->bounds = (struct hl_unwinder){0};
     walk->slot = NULL;
-    hl_window_clear(&walk->stack);
+    hl_window_open(&walk->stack, HL_MAY_VANISH);
 }
 
 static bool find_in_cache(struct hl_walk *walk, uintptr_t pc, uintptr_t *start)
@@ -40,7 +41,7 @@ bool hl_walk_identify(struct hl_walk *walk, enum hl_diligence diligence)
                          (diligence == HL_FROM_CODE ? HL_SITE_TRACED : 0);
         if (walk->frame.has_all_registers && walk->frame.registers[HL_FAULT] == pc)
             flags |= HL_SITE_FAULTED;
-        if (!hl_site_describe(pc, flags, &start, site, &walk->rule))
+        if (!hl_site_describe(pc, flags, walk->steadiness, &start, site, &walk->rule))
             return false;
         site->epoch = walk->epoch;
         /* Code without a file may change at any time. */

@@ -14,7 +14,8 @@ struct hl_frame {
 struct hl_walk {
     uint32_t epoch;
     uintptr_t address_mask;
-    struct hl_unwinder bounds; /* of the memory that needs no check */
+    enum hl_steadiness steadiness; /* of the modules on the stack */
+    struct hl_unwinder bounds;     /* of the memory that needs no check */
     struct hl_frame frame;
 
     /* What hl_walk_identify found. */
@@ -36,8 +37,8 @@ enum hl_diligence {
 /* Below these it is an enum hl_stack_end. */
 enum hl_step { HL_STEP_TAKEN = HL_STACK_END_COUNT, HL_STEP_NEEDS_ALL_REGISTERS };
 
-/* Leaves the frame to the caller. */
-void hl_walk_begin(struct hl_walk *walk, struct hl_unwinder bounds);
+/* Starts without bounds, and leaves the frame to the caller. */
+void hl_walk_begin(struct hl_walk *walk, enum hl_steadiness steadiness);
 
 /* Finds the frame's place and rule. Returns false if there can be no such frame. */
 bool hl_walk_identify(struct hl_walk *walk, enum hl_diligence diligence);

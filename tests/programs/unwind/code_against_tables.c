@@ -28,6 +28,7 @@ static void compare_rules(uintptr_t pc, bool is_calling)
     struct hl_row row;
     struct hl_rule rule;
 
+    hl_fde_windows_open(&windows, HL_STEADY);
     if (!hl_mapping_fde(&mapping, pc - is_calling, &windows, &fde) ||
         !hl_cfi_row(&fde, pc - is_calling, &row) || row.is_root || fde.is_signal_frame)
         return;
@@ -71,7 +72,7 @@ int main(int argc, char **argv)
 {
     hl_unwind_start();
     void *library = argc == 4 ? dlopen(argv[1], RTLD_LAZY) : NULL;
-    if (!library || !hl_mapping_at((uintptr_t)dlsym(library, argv[2]), &mapping))
+    if (!library || !hl_mapping_at((uintptr_t)dlsym(library, argv[2]), HL_STEADY, &mapping))
         return 2;
     stride = strtol(argv[3], NULL, 10);
 
