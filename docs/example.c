@@ -1,7 +1,7 @@
 /* Something to profile: it multiplies two matrices, and reads one of them against the grain. */
 #include <stdio.h>
 
-enum { N = 512, ROUNDS = 4 };
+enum { N = 601, ROUNDS = 4 };
 
 static double a[N][N], b[N][N], product[N][N];
 

@@ -77,4 +77,8 @@ void hl_add_region_totals(struct hl_table_draft *draft)
     }
     HL_EACH(row, draft->table.rows)
         hl_spread_finish(&row->cost.spread, model->ranks.count);
+
+    const struct hl_amount *outside = draft->table.rows.at[model->regions.count].cost.of;
+    if (!model->regions.count || !(outside[HL_SELF].hits || outside[HL_BLOCKED_SELF].hits))
+        draft->table.rows.count--;
 }

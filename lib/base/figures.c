@@ -71,7 +71,7 @@ struct hl_figure hl_show_bytes(uint64_t bytes)
 
     for (; amount >= 1000; unit++)
         amount /= 1024;
-    return figure("%.*f %s", unit && amount < 10, amount, units[unit]);
+    return figure("%.*f %s", unit && amount < 9.95, amount, units[unit]);
 }
 
 struct hl_figure hl_show_share(double share)

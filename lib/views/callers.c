@@ -79,8 +79,7 @@ static void print_calls(struct hl_terminal *out, struct hl_labels *labels,
     if (!shown)
         hl_print_note(out, "No sample fell in a function that it calls.");
     if (shown < table->rows.count)
-        hl_print_note(out, "%s; --limit 0 shows all.",
-                      hl_show_counted(table->rows.count - shown, "more row").text);
+        hl_note_more_rows(out, table->rows.count - shown, 0);
 }
 
 static void print_title(struct hl_terminal *out, struct hl_labels *labels, const struct page *page)
@@ -105,11 +104,9 @@ static void print_title(struct hl_terminal *out, struct hl_labels *labels, const
 
 static void print_text(FILE *stream, const struct page *page)
 {
-    struct hl_terminal out = hl_terminal_on(stream);
+    struct hl_terminal out = hl_terminal_for_names(stream, page->options->full_names);
     struct hl_labels labels = hl_labels_of(page->model, page->options->full_names);
 
-    if (page->options->full_names)
-        out.width = HL_UNLIMITED_WIDTH;
     print_title(&out, &labels, page);
     print_calls(&out, &labels, &page->neighbours.callers, page->callers, "callers");
     print_calls(&out, &labels, &page->neighbours.callees, page->callees, "callees");

@@ -91,7 +91,6 @@ void hl_print_heading(struct hl_terminal *out, const struct hl_model *model, con
     else if (model->narrowed)
         hl_sentence_add(&heading, ", filtered");
     hl_sentence_print(&heading, out, HL_BOLD);
-    hl_end_line(out);
 }
 
 void hl_json_weight(json_t *record, const char *name, bool events, double weight)

@@ -29,7 +29,7 @@ void hl_spread_columns(struct hl_grid *grid, const struct hl_model *model);
 void hl_spread_cells(struct hl_grid *grid, const struct hl_model *model, struct hl_scale scale,
                      const struct hl_spread *spread);
 
-/* "6.54 s of CPU time in 6,543 samples, 2 ranks", after TITLE and before an empty line. */
+/* "6.54 s of CPU time in 6,543 samples, 2 ranks", after TITLE. */
 void hl_print_heading(struct hl_terminal *out, const struct hl_model *model, const char *title);
 
 /* Sets NAME_s to seconds, or NAME_events to a count. */

@@ -162,7 +162,8 @@ static void print_changes(struct page *page, size_t shown)
 
     for (size_t i = 0; i < shown; i++)
         add_change(&grid, page, &page->diff->changes.at[i]);
-    add_change(&grid, page, &page->diff->whole);
+    if (page->diff->changes.count)
+        add_change(&grid, page, &page->diff->whole);
     hl_grid_print(&grid, &page->out);
 }
 
@@ -194,11 +195,9 @@ static void print_conclusion(struct page *page, size_t significant, size_t shown
 
 void hl_print_diff(FILE *stream, const struct hl_diff *diff, const struct hl_diff_view *view)
 {
-    struct page page = {.out = hl_terminal_on(stream), .diff = diff};
+    struct page page = {.out = hl_terminal_for_names(stream, view->full_names), .diff = diff};
     size_t significant = 0, shown = hl_rows_within(diff->changes.count, view->limit, HL_AS_TEXT);
 
-    if (view->full_names)
-        page.out.width = HL_UNLIMITED_WIDTH;
     HL_EACH(change, diff->changes)
         significant += change->significant;
     if (view->limit == HL_USUAL_LIMIT)

@@ -54,6 +54,15 @@ static void find_overloads(struct hl_labels *labels)
     hl_map_free(&first);
 }
 
+struct hl_terminal hl_terminal_for_names(FILE *stream, bool full_names)
+{
+    struct hl_terminal out = hl_terminal_on(stream);
+
+    if (full_names)
+        out.width = HL_UNLIMITED_WIDTH;
+    return out;
+}
+
 struct hl_labels hl_labels_of(const struct hl_model *model, bool full_names)
 {
     struct hl_labels labels = {.model = model, .full_names = full_names};

@@ -14,6 +14,9 @@ struct hl_labels {
     struct hl_strings strings;
 };
 
+/* A terminal that cuts nothing, if FULL_NAMES were asked for. */
+struct hl_terminal hl_terminal_for_names(FILE *stream, bool full_names);
+
 struct hl_labels hl_labels_of(const struct hl_model *model, bool full_names);
 void hl_labels_free(struct hl_labels *labels);
 

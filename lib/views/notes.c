@@ -1,11 +1,14 @@
 #include "views/notes.h"
 
 #include "analysis/findings.h"
+#include "base/clock.h"
 #include "base/figures.h"
 
 #include <libiberty/libiberty.h>
 
-static const double NOTABLE_GAP = 0.02;
+/* Every run lacks a tick or so at its end. */
+static const double NOTABLE_SHARE = 0.02;
+static const uint64_t NOTABLE_NS = 20 * HL_NS_PER_MS;
 
 void hl_print_note(struct hl_terminal *out, const char *format, ...)
 {
@@ -24,20 +27,32 @@ void hl_finish_note(struct hl_terminal *out, struct hl_sentence *note)
     hl_sentence_print(note, out, HL_DIM);
 }
 
+void hl_note_more_rows(struct hl_terminal *out, size_t count, double share)
+{
+    hl_print_note(out, "%s%s%s; --limit 0 shows all.", hl_show_counted(count, "more row").text,
+                  share > 0 ? " with " : "", share > 0 ? hl_show_share(share).text : "");
+}
+
+void hl_add_unsampled(struct hl_sentence *note, const struct hl_model *model)
+{
+    uint64_t unsampled_ns = 0;
+
+    HL_EACH(process, model->processes)
+        unsampled_ns += process->unsampled_ns;
+    if ((double)unsampled_ns > NOTABLE_SHARE * (double)model->weight && unsampled_ns > NOTABLE_NS)
+        hl_sentence_join(note, " ", "%s of CPU time has no samples, and is not in the shares.",
+                         hl_show_ns(unsampled_ns).text);
+}
+
 void hl_print_footnotes(struct hl_terminal *out, struct hl_labels *labels, bool about_lines)
 {
     const struct hl_model *model = labels->model;
     struct hl_sentence notes = {0};
     struct hl_findings findings = {0};
-    uint64_t unsampled_ns = 0;
 
     if (hl_labels_note(labels))
         hl_sentence_add(&notes, "%s", hl_labels_note(labels));
-    HL_EACH(process, model->processes)
-        unsampled_ns += process->unsampled_ns;
-    if ((double)unsampled_ns > NOTABLE_GAP * (double)model->weight)
-        hl_sentence_join(&notes, " ", "Another %s of CPU time has no samples.",
-                         hl_show_ns(unsampled_ns).text);
+    hl_add_unsampled(&notes, model);
     if (about_lines)
         hl_find_missing_debug_info(model, &findings);
     if (notes.text || findings.list.count)

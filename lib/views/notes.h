@@ -11,6 +11,12 @@ void hl_print_note(struct hl_terminal *out, const char *format, ...) HL_PRINTS(2
 /* The same for NOTE, unless it is empty. Leaves it empty. */
 void hl_finish_note(struct hl_terminal *out, struct hl_sentence *note);
 
+/* Under a table that left out COUNT rows, which have SHARE of the self time; that may be 0. */
+void hl_note_more_rows(struct hl_terminal *out, size_t count, double share);
+
+/* Tells of CPU time without samples, if there is enough to matter. */
+void hl_add_unsampled(struct hl_sentence *note, const struct hl_model *model);
+
 /* After an empty line, if there is anything to say: the namespace
  * that was omitted, CPU time without samples, and with ABOUT_LINES the hot modules that have none.
  */

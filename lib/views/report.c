@@ -68,9 +68,7 @@ void hl_finish_sheet(struct hl_sheet *sheet, size_t shown)
         return;
     for (size_t row = shown; row < table->rows.count; row++)
         rest += table->rows.at[row].cost.of[self].weight;
-    hl_print_note(sheet->out, "%s, with a share of %s; --limit 0 shows all.",
-                  hl_show_counted(table->rows.count - shown, "more row").text,
-                  hl_show_share(hl_share_of(table->model, self, rest)).text);
+    hl_note_more_rows(sheet->out, table->rows.count - shown, hl_share_of(table->model, self, rest));
 }
 
 /* Code that only ran does not belong in a table of blocked time, nor the other way round. Nor does
@@ -90,42 +88,58 @@ static void drop_idle_rows(struct hl_table *table)
     table->rows.count = kept;
 }
 
-static void print_table(struct hl_terminal *out, struct hl_labels *labels,
-                        const struct hl_report_options *options)
+static bool is_of_code(enum hl_table_kind by)
 {
+    return by != HL_BY_THREAD && by != HL_BY_RANK && by != HL_BY_REGION;
+}
+
+/* Prints TITLE, unless NULL, and the table. If that has no rows, prints nothing and returns false.
+ */
+static bool print_table(struct hl_terminal *out, struct hl_labels *labels,
+                        const struct hl_report_options *options, const char *title)
+{
+    static void (*const printers[])(struct hl_sheet *) = {[HL_BY_THREAD] = hl_print_thread_table,
+                                                          [HL_BY_RANK] = hl_print_rank_table,
+                                                          [HL_BY_REGION] = hl_print_region_table};
     struct hl_table table = sorted_table(labels->model, options);
     struct hl_sheet sheet = {
         .out = out, .labels = labels, .table = &table, .limit = options->limit};
 
-    if (table.options.by == HL_BY_THREAD) {
-        hl_print_thread_table(&sheet);
-    } else if (table.options.by == HL_BY_RANK) {
-        hl_print_rank_table(&sheet);
-    } else if (table.options.by == HL_BY_REGION) {
-        hl_print_region_table(&sheet);
-    } else {
+    if (is_of_code(table.options.by))
         drop_idle_rows(&table);
-        hl_print_code_table(&sheet);
+    if (table.rows.count) {
+        if (title)
+            hl_print(out, HL_BOLD, "\n%s\n", title);
+        hl_end_line(out);
+        (is_of_code(table.options.by) ? hl_print_code_table : printers[table.options.by])(&sheet);
     }
     free(table.rows.at);
+    return table.rows.count > 0;
 }
 
 /* Calls come twice: in all, and by the line that made them. */
-static void print_tables(struct hl_terminal *out, struct hl_labels *labels,
-                         struct hl_report_options options)
+static bool print_section(struct hl_terminal *out, struct hl_labels *labels,
+                          const struct hl_report_options *options, const char *title)
 {
-    bool has_calls = options.table.mpi_only ? false : labels->model->blocked_hits;
+    struct hl_report_options in_all = *options;
 
-    HL_EACH(stack, labels->model->stacks)
-        has_calls |= options.table.mpi_only ? stack->activity == HL_ACTIVITY_MPI
-                                            : stack->activity != HL_ACTIVITY_WORK;
-    if (options.table.by == HL_BY_CALL_SITE && has_calls) {
-        options.table.by = HL_BY_CALL;
-        print_table(out, labels, &options);
-        hl_end_line(out);
-        options.table.by = HL_BY_CALL_SITE;
-    }
-    print_table(out, labels, &options);
+    if (options->table.by != HL_BY_CALL_SITE)
+        return print_table(out, labels, options, title);
+    in_all.table.by = HL_BY_CALL;
+    return print_table(out, labels, &in_all, title) && print_table(out, labels, options, NULL);
+}
+
+static const char *why_empty(const struct hl_model *model, const struct hl_table_options *options)
+{
+    if (options->by == HL_BY_REGION)
+        return "No regions. Mark them with hotline_region_begin() and hotline_region_end(), from "
+               "hotline.h.";
+    if (hl_measure_is_blocked(options->measure) && !model->blocked_hits)
+        return "No blocked time; 'hotline run --wall' records it.";
+    if (options->by == HL_BY_CALL_SITE)
+        return options->mpi_only ? "No samples fell in MPI."
+                                 : "No samples fell in MPI, OpenMP or a lock.";
+    return "No samples.";
 }
 
 static const char *title_of(const struct hl_table_options *options)
@@ -140,25 +154,23 @@ static const char *title_of(const struct hl_table_options *options)
 
 static void print_text(FILE *stream, const struct hl_model *model, struct hl_report_options options)
 {
-    struct hl_terminal out = hl_terminal_on(stream);
+    struct hl_terminal out = hl_terminal_for_names(stream, options.full_names);
     struct hl_labels labels = hl_labels_of(model, options.full_names);
+    struct hl_report_options blocked = options;
     enum hl_table_kind by = options.table.by;
-    bool of_code = by != HL_BY_THREAD && by != HL_BY_RANK && by != HL_BY_REGION;
+    bool printed = false;
 
-    if (options.full_names)
-        out.width = HL_UNLIMITED_WIDTH;
     hl_print_heading(&out, model, title_of(&options.table));
-    if (!of_code || !hl_measure_is_blocked(options.table.measure))
-        print_tables(&out, &labels, options);
-    if (of_code && (model->blocked_hits || hl_measure_is_blocked(options.table.measure))) {
-        if (!hl_measure_is_blocked(options.table.measure)) {
-            options.table.measure =
-                options.table.measure == HL_SELF ? HL_BLOCKED_SELF : HL_BLOCKED_TOTAL;
-            hl_end_line(&out);
-        }
-        hl_print(&out, HL_BOLD, "Blocked: %s off the CPU\n\n",
-                 hl_show_ns(model->blocked_weight).text);
-        print_tables(&out, &labels, options);
+    if (!is_of_code(by) || !hl_measure_is_blocked(options.table.measure))
+        printed = print_section(&out, &labels, &options, NULL);
+    blocked.table.measure = options.table.measure == HL_TOTAL ? HL_BLOCKED_TOTAL : HL_BLOCKED_SELF;
+    if (is_of_code(by) && model->blocked_hits)
+        printed |= print_section(&out, &labels, &blocked,
+                                 hl_intern_format(&labels.strings, "Blocked: %s off the CPU",
+                                                  hl_show_ns(model->blocked_weight).text));
+    if (!printed) {
+        hl_end_line(&out);
+        hl_print_note(&out, "%s", why_empty(model, &options.table));
     }
     hl_print_footnotes(&out, &labels, by == HL_BY_FUNCTION || by == HL_BY_LINE || by == HL_BY_LOOP);
     hl_labels_free(&labels);

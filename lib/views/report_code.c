@@ -1,6 +1,6 @@
 /* Text tables whose rows are code: functions, lines, loops, modules and calls. */
 #include "analysis/source_text.h"
-#include "views/notes.h"
+
 #include "views/report_parts.h"
 
 #include <inttypes.h>
@@ -125,13 +125,6 @@ void hl_print_code_table(struct hl_sheet *sheet)
     const struct column *first = columns[table->options.by];
     size_t shown = hl_rows_within(table->rows.count, sheet->limit, HL_AS_TEXT);
 
-    if (!shown) {
-        bool unrecorded =
-            hl_measure_is_blocked(table->options.measure) && !table->model->blocked_hits;
-        hl_print_note(sheet->out, unrecorded ? "None was recorded; 'hotline run --wall' does that."
-                                             : "No samples.");
-        return;
-    }
     add_cost_columns(&sheet->grid, table);
     for (const struct column *column = first; column->field != END; column++) {
         hl_grid_column(&sheet->grid, column->fit, column->title);

@@ -1,6 +1,6 @@
 /* Text tables of threads and regions. */
 #include "views/activities.h"
-#include "views/notes.h"
+
 #include "views/report_parts.h"
 
 static void add_thread_name(struct hl_sheet *sheet, const struct hl_thread *thread)
@@ -93,11 +93,6 @@ void hl_print_region_table(struct hl_sheet *sheet)
     struct hl_grid *grid = &sheet->grid;
     struct hl_scale elapsed = {0};
 
-    if (!table->model->regions.count) {
-        hl_print_note(sheet->out, "No regions. Mark them with hotline_region_begin() and "
-                                  "hotline_region_end(), from hotline.h.");
-        return;
-    }
     hl_grid_column(grid, HL_FIT_PATH, "region");
     hl_grid_column(grid, HL_FIT_RIGHT, "count");
     hl_grid_column(grid, HL_FIT_RIGHT, table->model->ranks.count > 1 ? "per visit" : "mean");

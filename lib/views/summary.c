@@ -12,7 +12,6 @@
 #include <string.h>
 
 enum { PROBLEMS_OF_A_KIND = 3, LONGEST_COMMAND = 200 };
-static const double NOTABLE_GAP = 0.02;
 
 static void print_title(const struct hl_summary_page *page)
 {
@@ -89,9 +88,7 @@ static void add_trust(struct hl_sentence *note, const struct hl_summary_page *pa
     if (trust->lost_hits)
         hl_sentence_join(note, " ", "%s could not be recorded.",
                          hl_show_counted(trust->lost_hits, "sample").text);
-    if ((double)trust->unsampled_ns > NOTABLE_GAP * (double)page->summary->cpu_ns)
-        hl_sentence_join(note, " ", "%s of CPU time has no samples.",
-                         hl_show_ns(trust->unsampled_ns).text);
+    hl_add_unsampled(note, page->model);
     if (trust->paused_weight && !page->model->event)
         hl_sentence_join(note, " ", "Sampling was paused for %s of CPU time.",
                          hl_show_ns(trust->paused_weight).text);
@@ -156,7 +153,7 @@ static void print_small_print(const struct hl_summary_page *page)
 
 void hl_print_summary(FILE *stream, const struct hl_model *model, bool full_names)
 {
-    struct hl_terminal out = hl_terminal_on(stream);
+    struct hl_terminal out = hl_terminal_for_names(stream, full_names);
     struct hl_summary *summary = hl_summarise(model);
     struct hl_labels labels = hl_labels_of(model, full_names);
     const struct hl_summary_page page = {&out, &labels, model, summary};
@@ -165,8 +162,7 @@ void hl_print_summary(FILE *stream, const struct hl_model *model, bool full_name
 
     if (!(out.stream = open_memstream(&text, &size)))
         xmalloc_failed(BUFSIZ);
-    if (full_names)
-        out.width = HL_UNLIMITED_WIDTH;
+
     print_title(&page);
     print_problems(&page);
     hl_print_resources(&page);

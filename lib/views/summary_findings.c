@@ -3,6 +3,8 @@
 #include "views/notes.h"
 #include "views/summary_parts.h"
 
+#include <string.h>
+
 enum { MOST_FINDINGS = 3, MOST_QUOTED_LINES = 3, TEXT_COLUMN = 5 };
 
 static void print_paragraph(struct hl_terminal *out, enum hl_style style, const char *text)
@@ -11,6 +13,15 @@ static void print_paragraph(struct hl_terminal *out, enum hl_style style, const 
         hl_move_to(out, TEXT_COLUMN);
         hl_print_wrapped(out, style, "%s", text);
     }
+}
+
+/* LINE can be had. */
+static int indent_of(const struct hl_model *model, const struct hl_evidence *evidence,
+                     uint32_t line)
+{
+    struct hl_symbols *symbols = model->modules.at[evidence->module].symbols;
+
+    return (int)strspn(hl_symbols_source_line(symbols, evidence->file, line), " \t");
 }
 
 static void print_evidence(const struct hl_summary_page *page, const struct hl_evidence *evidence)
@@ -28,6 +39,8 @@ static void print_evidence(const struct hl_summary_page *page, const struct hl_e
             break;
         }
         hl_print(out, HL_DIM, "%*u | ", TEXT_COLUMN + 4, line);
+        hl_move_to(out, out->column + indent_of(page->model, evidence, line) -
+                            indent_of(page->model, evidence, evidence->first_line));
         hl_print(out, HL_CODE, "%s", text);
         if (line == last && note && out->column + 4 + hl_text_width(note) <= out->width) {
             hl_print(out, HL_DIM, "    %s", note);

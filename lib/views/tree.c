@@ -160,12 +160,10 @@ static void add_columns(struct hl_grid *grid, const struct hl_tree *tree)
 static void print_text(FILE *stream, const struct outline *outline)
 {
     const struct hl_tree *tree = outline->tree;
-    struct hl_terminal out = hl_terminal_on(stream);
+    struct hl_terminal out = hl_terminal_for_names(stream, outline->view->full_names);
     struct hl_labels labels = hl_labels_of(tree->model, outline->view->full_names);
     struct hl_grid grid = {0};
 
-    if (outline->view->full_names)
-        out.width = HL_UNLIMITED_WIDTH;
     int room =
         out.width - FIGURES_WIDTH - NAME_WIDTH - (tree->model->ranks.count > 1 ? SPREAD_WIDTH : 0);
     struct branches branches = {
@@ -174,6 +172,9 @@ static void print_text(FILE *stream, const struct outline *outline)
     branches.flat_chains = STEP * outline->deepest > branches.room;
 
     hl_print_heading(&out, tree->model, tree->options.bottom_up ? "Bottom-up tree" : "Call tree");
+    hl_end_line(&out);
+    if (!outline->entries.count && !outline->pruned)
+        hl_print_note(&out, "No samples.");
     add_columns(&grid, tree);
     HL_EACH(entry, outline->entries) {
         const struct hl_tree_node *node = &tree->nodes.at[entry->node];
