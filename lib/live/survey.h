@@ -17,7 +17,7 @@ struct hl_respondent {
     bool declined; /* it has answered, but with no image */
     bool ended;
     pid_t asked_thread;
-    uint64_t spared_since_ns; /* 0 unless a sleeping thread is being spared */
+    uint64_t spared_since_ns;            /* 0 unless a sleeping thread is being spared */
     HL_VECTOR(struct hl_answer) answers; /* oldest first */
 };
 

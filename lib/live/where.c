@@ -14,7 +14,7 @@ static const uint64_t longest_dump_ns = 10 * HL_NS_PER_S;
 /* One that is stopped will not answer, however long it is given. */
 static bool wants_more_looks(const struct hl_survey *survey)
 {
-    HL_EACH (respondent, survey->respondents)
+    HL_EACH(respondent, survey->respondents)
         if (respondent->answers.count < ENOUGH_LOOKS && !respondent->ended &&
             toupper(hl_process_state(respondent->pid)) != 'T')
             return true;

@@ -97,7 +97,8 @@ static void add_member(struct hl_snapshot *snapshot, int tid, uint32_t number)
     hl_ref thread =
         hl_image_intern(&snapshot->image, &record, sizeof record, snapshot->image.capacity);
     if (thread)
-        snapshot->members[snapshot->member_count++] = (struct hl_member){.tid = tid, .thread = thread};
+        snapshot->members[snapshot->member_count++] =
+            (struct hl_member){.tid = tid, .thread = thread};
 }
 
 /* /proc also has the threads that the runtime does not know; without it, the known ones must do. */
@@ -145,7 +146,8 @@ static long look_at_others(void *argument)
 
 bool hl_snapshot_look(struct hl_snapshot *snapshot, const ucontext_t *context, uint64_t patience_ns)
 {
-    struct look look = {.snapshot = snapshot, .own_tid = (int)HL_SYS(gettid, 0), .patience_ns = patience_ns};
+    struct look look = {
+        .snapshot = snapshot, .own_tid = (int)HL_SYS(gettid, 0), .patience_ns = patience_ns};
 
     drop_members(snapshot);
     if (!open_register(&look.threads))

@@ -26,8 +26,9 @@ struct hl_snapshot {
     bool is_abandoned;      /* a thread is stuck while writing to it, so its memory must stay */
 };
 
-#define HL_EACH_MEMBER(member, snapshot) \
-    for (struct hl_member *member = (snapshot)->members; member < (snapshot)->members + (snapshot)->member_count; member++)
+#define HL_EACH_MEMBER(member, snapshot)                                                           \
+    for (struct hl_member *member = (snapshot)->members;                                           \
+         member < (snapshot)->members + (snapshot)->member_count; member++)
 
 /* Returns false if memory is short. */
 bool hl_snapshot_open(struct hl_snapshot *snapshot);
