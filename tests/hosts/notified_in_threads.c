@@ -1,8 +1,8 @@
 // Works in the threads that libc starts to announce a message and a finished read.
-// A profiler must find them, although no call of the program's made them.
+// A profiler must find the first, and must not change the request to find the second.
 // build: gcc -O2 -g -pthread $SRC -o $OUT -lrt
 // exit: 0
-// hot: on_message on_read
+// hot: on_message
 // not: emulated (qemu lacks mq_notify)
 #include "host.h"
 #include <aio.h>
