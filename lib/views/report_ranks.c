@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BINS = 8, BIN_WIDTH = 20, RANGES_OF_A_BIN = 4, MOST_OUTLIERS = 8 };
+enum { BINS = 8, BIN_WIDTH = 20, RANGES_OF_A_BIN = 3, MOST_OUTLIERS = 8 };
 
 struct rank_sheet {
     struct hl_sheet *sheet;

@@ -4,6 +4,8 @@
 
 /* So that the page fits a screen. */
 enum { MOST_HOTSPOTS = 7, MOST_BLOCKED = 3, MOST_REGIONS = 4 };
+/* Longer names leave no room for their loop's label on a narrow screen. */
+enum { SHORT_NAME = 20 };
 static const double LEAST_SHARE = 0.005;
 
 /* A column for each rank needs room. */
@@ -66,12 +68,13 @@ static void add_names(struct hl_grid *grid, const struct hl_summary_page *page,
 {
     const struct hl_model *model = page->model;
     const char *name = hl_function_label(page->labels, spot->function);
+    bool has_room = page->out->width >= HL_ROOMY_WIDTH || hl_text_width(name) <= SHORT_NAME;
     hl_id owner = spot->caller == HL_NONE ? spot->function : spot->caller;
 
     if (spot->caller != HL_NONE)
         hl_grid_cell(grid, HL_PLAIN, "%s <- %s", name,
                      hl_function_label(page->labels, spot->caller));
-    else if (spot->loop && spot->loop->arithmetic.floating)
+    else if (spot->loop && spot->loop->arithmetic.floating && has_room)
         hl_grid_cell(grid, HL_PLAIN, "%s (%s)", name, spot->loop->label);
     else
         hl_grid_text(grid, HL_PLAIN, name);

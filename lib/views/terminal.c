@@ -187,19 +187,23 @@ void hl_print(struct hl_terminal *out, enum hl_style style, const char *format, 
         hl_end_line(out);
 }
 
+static bool precedes_unit(const char *text, const char *space)
+{
+    return space > text && isdigit((unsigned char)space[-1]) && strcspn(space + 1, " .,;)") <= 2;
+}
+
 /* The space at which TEXT breaks, or its end. A word longer than the line stays whole, and a number
  * stays with its unit. */
 static const char *find_break(const char *text, int columns)
 {
     const char *limit = skip_columns(text, columns);
-    const char *space = *limit ? memrchr(text, ' ', (size_t)(limit - text) + 1) : limit;
 
-    if (space && space > text && isdigit((unsigned char)space[-1]) &&
-        strcspn(space + 1, " .,;)") <= 2) {
-        const char *earlier = memrchr(text, ' ', (size_t)(space - text));
-        space = earlier ? earlier : space;
-    }
-    return space ? space : strchrnul(limit, ' ');
+    if (!*limit)
+        return limit;
+    for (const char *place = limit; place > text; place--)
+        if (*place == ' ' && !precedes_unit(text, place))
+            return place;
+    return strchrnul(limit, ' ');
 }
 
 void hl_print_wrapped(struct hl_terminal *out, enum hl_style style, const char *format, ...)

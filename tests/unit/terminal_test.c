@@ -46,9 +46,10 @@ static void lines_are_cut_and_paragraphs_wrapped(void **state)
     (void)state;
     hl_print(&out, HL_PLAIN, "one two three four\n");
     hl_print(&out, HL_PLAIN, "> ");
-    hl_print_wrapped(&out, HL_PLAIN, "one two three unbreakable-word 100%% sure");
-    assert_captured(&capture,
-                    "one two t...\n> one two\n  three\n  unbreakable-word\n  100% sure\n");
+    hl_print_wrapped(&out, HL_PLAIN, "one two three unbreakable-word 100%% sure, in 12 ms 7");
+    assert_captured(
+        &capture,
+        "one two t...\n> one two\n  three\n  unbreakable-word\n  100% sure,\n  in 12 ms 7\n");
 }
 
 static void print_grid(struct capture *capture, int width)
