@@ -28,6 +28,7 @@ static struct hl_loader start_loading(const struct hl_load_options *options)
 static void stop_loading(struct hl_loader *loader)
 {
     hl_pool_free(&loader->pool);
+    free(loader->payloads.put_off.at);
     hl_map_free(&loader->regions);
     free(loader->region_passes.at);
     free(loader->thread_ids.at);
@@ -35,12 +36,19 @@ static void stop_loading(struct hl_loader *loader)
     free(loader->window_tallies.at);
 }
 
-static void load_part(struct hl_loader *loader, const struct hl_reader *reader)
+/* READER has just read PART. */
+static void load_part(struct hl_loader *loader, const struct hl_planned_part *part,
+                      const struct hl_reader *reader)
 {
-    if (hl_part_process(&reader->part))
+    struct hl_model *model = loader->model;
+
+    if (hl_part_process(&reader->part)) {
+        size_t before = model->processes.count;
         hl_load_process(loader, &reader->part, reader->name);
-    else if (loader->options->parts & HL_LOAD_NAMES)
-        hl_pool_symbols(&loader->pool, hl_part_symbols(&reader->part), reader->name);
+        hl_payloads_after_process(&loader->payloads, model, model->processes.count > before);
+    } else if (loader->options->parts & HL_LOAD_NAMES) {
+        hl_payloads_offer(&loader->payloads, &loader->pool, part, reader);
+    }
 }
 
 /* Reads each file once. That works if the files are of one run and in order, as they mostly are.
@@ -56,7 +64,7 @@ static bool load_in_one_pass(struct hl_loader *loader, const struct hl_inputs *i
         size_t before = plan->count;
         hl_open_input(&reader, &inputs->files.at[input]);
         while (hl_reader_next(&reader) && (on_track = hl_plan_part(plan, &reader, input)))
-            load_part(loader, &reader);
+            load_part(loader, &plan->at[plan->count - 1], &reader);
         if (reader.failed) {
             on_track = plan->count == before;
             hl_add_problem(loader->model, HL_PROBLEM_DAMAGED, "%s", reader.error.text);
@@ -76,7 +84,7 @@ static void load_by_plan(struct hl_loader *loader, const struct hl_inputs *input
 
     HL_EACH(part, *plan) {
         if (hl_read_planned(&reader, inputs, part))
-            load_part(loader, &reader);
+            load_part(loader, part, &reader);
         else
             hl_add_problem(loader->model, HL_PROBLEM_DAMAGED, "%s", reader.error.text);
         hl_progress_show(&progress, (uint64_t)(part - plan->at));
@@ -103,6 +111,18 @@ static bool set_window(struct hl_loader *loader, struct hl_error *error)
     return true;
 }
 
+/* Threads past the runtime's limits have no timeline. Even a full one lacks its last few samples.
+ */
+static void mention_unmarked_samples(const struct hl_loader *loader)
+{
+    double counted = (double)loader->counted_weight, marked = (double)loader->marked_weight;
+
+    if (loader->windowed && marked < 0.98 * counted)
+        hl_add_problem(loader->model, HL_PROBLEM_LEFT_OUT,
+                       "%s of the run's samples are not on its timeline, and so in no window",
+                       hl_show_share(1 - marked / counted).text);
+}
+
 static bool read_inputs(struct hl_loader *loader, const struct hl_inputs *inputs, hl_plan *plan,
                         struct hl_error *error)
 {
@@ -121,6 +141,7 @@ static bool read_inputs(struct hl_loader *loader, const struct hl_inputs *inputs
     if (!hl_describe_job(plan, inputs, ranks, loader->model, error) || !set_window(loader, error))
         return false;
     load_by_plan(loader, inputs, plan);
+    mention_unmarked_samples(loader);
     return true;
 }
 
@@ -182,6 +203,15 @@ static void count_from_the_start(struct hl_model *model)
     }
 }
 
+static void load_names(struct hl_loader *loader, const struct hl_inputs *inputs)
+{
+    hl_pool_resolve(&loader->pool);
+    hl_payloads_fill_gaps(&loader->payloads, &loader->pool, inputs);
+    hl_mention_lost_modules(loader->model);
+    hl_name_sites(loader->model);
+    hl_classify_stacks(loader->model);
+}
+
 static struct hl_model *load(const struct hl_inputs *inputs, const struct hl_load_options *options,
                              struct hl_error *error)
 {
@@ -195,10 +225,8 @@ static struct hl_model *load(const struct hl_inputs *inputs, const struct hl_loa
         count_from_the_start(loader.model);
         hl_judge_endings(loader.model);
     }
-    if (loaded && options->parts & HL_LOAD_NAMES) {
-        hl_load_names(&loader);
-        hl_classify_stacks(loader.model);
-    }
+    if (loaded && options->parts & HL_LOAD_NAMES)
+        load_names(&loader, inputs);
     free(plan.at);
     stop_loading(&loader);
     if (loaded)

@@ -2,6 +2,7 @@
  * where each process goes, so all members write their shares into the file at once. */
 #include "analysis/merge.h"
 
+#include "analysis/load/problems.h"
 #include "analysis/merge/agree.h"
 #include "analysis/merge/code.h"
 #include "base/figures.h"
@@ -145,6 +146,7 @@ static void finish_file(struct merge *merge)
     uint64_t end = sizeof header + size_of_processes(&merge->plan, merge->plan.count);
 
     hl_pool_resolve(&merge->pool);
+    hl_mention_lost_modules(model);
     hl_resolver_encode(model->resolver, hl_write_symbols, &symbols);
     hl_writer_finish(&symbols);
 

@@ -1,12 +1,62 @@
 #include "base/output.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
+#include <inttypes.h>
 #include <libiberty/libiberty.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
+
+/* The latest draft, which an interrupted command removes. A forked child leaves it alone. */
+static const char *_Atomic open_draft_path;
+static _Atomic pid_t draft_owner;
+
+static void remove_draft_and_end(int signal)
+{
+    const char *path = open_draft_path;
+
+    if (path && draft_owner == getpid())
+        unlink(path);
+    raise(signal);
+}
+
+/* Then a write past `ulimit -f` fails like any other. Unlike SIG_IGN, this ends at an exec. */
+static void do_nothing(int signal)
+{
+    (void)signal;
+}
+
+static void handle_unless_taken(int signal, void (*handler)(int), int flags)
+{
+    struct sigaction old;
+
+    if (sigaction(signal, NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+        sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
+}
+
+static void watch_draft(const char *path)
+{
+    if (!draft_owner) {
+        handle_unless_taken(SIGINT, remove_draft_and_end, SA_RESETHAND);
+        handle_unless_taken(SIGTERM, remove_draft_and_end, SA_RESETHAND);
+        handle_unless_taken(SIGHUP, remove_draft_and_end, SA_RESETHAND);
+        handle_unless_taken(SIGXFSZ, do_nothing, SA_RESTART);
+    }
+    draft_owner = getpid();
+    open_draft_path = path;
+}
+
+static void release(struct hl_output *output)
+{
+    if (open_draft_path == output->draft_path)
+        open_draft_path = NULL;
+    free(output->draft_path);
+    free(output->path);
+}
 
 /* Not mkstemp, whose files ignore the umask. The time tells hosts with equal pids apart. */
 static FILE *open_draft(struct hl_output *output)
@@ -14,13 +64,13 @@ static FILE *open_draft(struct hl_output *output)
     int folder_length = (int)(lbasename(output->path) - output->path);
 
     for (;;) {
-        struct timespec now;
-        clock_gettime(CLOCK_REALTIME, &now);
-        output->draft_path = xasprintf("%.*s.hotline-%d-%lx.part", folder_length, output->path,
-                                       (int)getpid(), (unsigned long)now.tv_nsec);
+        output->draft_path = xasprintf("%.*s.hotline-%d-%" PRIx64 ".part", folder_length,
+                                       output->path, (int)getpid(), hl_clock_ns(CLOCK_REALTIME));
         FILE *stream = fopen(output->draft_path, "wxe");
-        if (stream)
+        if (stream) {
+            watch_draft(output->draft_path);
             return stream;
+        }
         free(output->draft_path);
         output->draft_path = NULL;
         if (errno != EEXIST)
@@ -68,8 +118,7 @@ bool hl_output_commit(struct hl_output *output, struct hl_error *error)
     }
     if (!written || (output->draft_path && rename(output->draft_path, output->path) != 0))
         return fail_and_discard(output, error);
-    free(output->draft_path);
-    free(output->path);
+    release(output);
     return true;
 }
 
@@ -79,8 +128,7 @@ void hl_output_discard(struct hl_output *output)
         fclose(output->stream);
     if (output->draft_path)
         unlink(output->draft_path);
-    free(output->draft_path);
-    free(output->path);
+    release(output);
 }
 
 bool hl_write_file(const char *path, const void *bytes, size_t size, struct hl_error *error)

@@ -13,7 +13,8 @@ struct hl_output {
 };
 
 /* Starts a file that will replace PATH, keeping its permissions; a link is written through. NULL
- * and "-" mean stdout. A device or a pipe is written directly. */
+ * and "-" mean stdout. A device or a pipe is written directly. If SIGINT, SIGTERM or SIGHUP ends
+ * the command, the draft is removed. */
 bool hl_output_open(struct hl_output *output, const char *path, struct hl_error *error);
 
 /* Each of these ends OUTPUT. Unless a commit succeeds, the old file stays as it was. */

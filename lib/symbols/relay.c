@@ -30,3 +30,16 @@ void hl_resolver_relay(struct hl_resolver *resolver,
         free(payload.at);
     }
 }
+
+bool hl_resolver_has_gaps(const struct hl_resolver *resolver)
+{
+    HL_EACH(symbols, resolver->modules) {
+        if ((*symbols)->identity.kind != HL_MODULE_IS_FILE)
+            continue;
+        enum hl_module_state best = HL_MAX((*symbols)->state, HL_SYMBOLS_STRIPPED);
+        HL_EACH(entry, (*symbols)->entries)
+            if ((*entry)->wanted && (*entry)->state < best)
+                return true;
+    }
+    return false;
+}

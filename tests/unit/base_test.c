@@ -6,9 +6,11 @@
 
 #include <glob.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmocka.h>
@@ -85,6 +87,20 @@ static void an_output_appears_whole_or_not_at_all(void **state)
     assert_int_equal(status_of("out").st_mode & ACCESSPERMS, 0640);
 }
 
+static void an_interrupted_output_leaves_nothing(void **state)
+{
+    struct hl_output output;
+    glob_t drafts;
+    int status;
+
+    (void)state;
+    if (fork() == 0)
+        _exit(hl_output_open(&output, "out", &error) && raise(SIGTERM));
+    wait(&status);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
+    assert_int_equal(glob(".*.part", 0, NULL, &drafts), GLOB_NOMATCH);
+}
+
 static void a_failed_write_names_its_cause(void **state)
 {
     (void)state;
@@ -117,6 +133,7 @@ int main(void)
         cmocka_unit_test(equal_strings_are_one_copy),
         cmocka_unit_test(numbers_are_listed_in_ranges),
         SCRATCH_TEST(an_output_appears_whole_or_not_at_all),
+        SCRATCH_TEST(an_interrupted_output_leaves_nothing),
         SCRATCH_TEST(a_failed_write_names_its_cause),
         SCRATCH_TEST(a_folder_that_others_could_reach_is_refused),
     };

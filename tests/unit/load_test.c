@@ -1,4 +1,5 @@
 /* Which files make up a job, and what is said about them. */
+#include "analysis/load/payloads.h"
 #include "base/process.h"
 #include "tests/unit/model_properties.h"
 #include "tests/unit/scratch.h"
@@ -175,6 +176,7 @@ static void a_folder_may_have_a_folder_for_each_host(void **state)
 {
     (void)state;
     assert_int_equal(mkdir("job", 0700) | mkdir("job/east", 0700) | mkdir("job/west", 0700), 0);
+    save_job("job/previous-001", 0, 1);
     assert_error(LOAD("job"), "job: no profiles");
     save("job/east/1.hotline", 1, finished(1, 2), 1);
     save("job/west/0.hotline", 1, finished(0, 2), 2);
@@ -197,6 +199,32 @@ static void ranks_can_be_chosen(void **state)
     assert_model(load((char *[]){"job", NULL}, "0, 4-7"), 40, "10 ranks: rank 5");
     assert_error(load((char *[]){"job", NULL}, "12"), "--rank 12: no such rank");
     assert_error(load((char *[]){"job", NULL}, "x"), "--rank x: ");
+}
+
+/* Each rank has a function of its own, with a long name that does not compress. */
+static void names_are_found_in_the_last_of_many_ranks(void **state)
+{
+    enum { NAME_SIZE = 64 << 10, RANKS = 2 * HL_EAGER_PAYLOAD_BYTES / NAME_SIZE };
+    static char name[NAME_SIZE];
+
+    (void)state;
+    for (uint32_t rank = 0; rank < RANKS; rank++) {
+        struct sketch sketch = {0};
+        for (size_t i = 0; i + 1 < sizeof name; i++)
+            name[i] = (char)(0x80 | random());
+        sketch_process(&sketch, finished(rank, RANKS));
+        sketch_sample(&sketch, name, 1);
+        sketch_finish(&sketch);
+        snprintf(name, sizeof name, "%u.hotline", rank);
+        assert_true(hl_writer_save(&sketch.writer, name, &error));
+        sketch_free(&sketch);
+    }
+    struct hl_model *model = LOAD(".");
+    assert_non_null(model);
+    assert_int_equal(model->functions.count, RANKS);
+    HL_EACH(function, model->functions)
+        assert_true(function->named);
+    assert_model(model, RANKS, "");
 }
 
 static void endings_are_told(void **state)
@@ -243,6 +271,7 @@ int main(void)
         SCRATCH_TEST(a_folder_may_have_a_folder_for_each_host),
         SCRATCH_TEST(a_process_counts_once),
         SCRATCH_TEST(ranks_can_be_chosen),
+        SCRATCH_TEST(names_are_found_in_the_last_of_many_ranks),
         SCRATCH_TEST(endings_are_told),
         SCRATCH_TEST(seconds_and_events_are_not_added_up),
     };

@@ -194,6 +194,7 @@ static void assert_window(const char *from, const char *to, uint64_t hits, uint6
 
     assert_int_equal(model->hits, hits);
     assert_int_equal(model->weight, cpu_ms * MS);
+    assert_int_equal(model->problems.count, 0);
     assert_int_equal(model->blocked_weight, blocked_ms * MS);
     assert_int_equal(model->region_totals.count ? model->region_totals.at->elapsed_ns : 0,
                      region_ms * MS);
@@ -209,6 +210,21 @@ static void a_window_has_its_share_of_the_time_and_a_hit_for_each_mark(void **st
     assert_window("1210ms", "1.9", 5, 190, 500, 500);
     assert_window("1.9", "2.3", 0, 0, 400, 400);
     assert_window("2.3", "1h", 10, 400, 100, 200);
+}
+
+static void a_window_says_what_the_timeline_lacks(void **state)
+{
+    struct sketch sketch = {0};
+    struct hl_mark mark = mark_at(12, sketch_sample(&sketch, "main", 3), 12);
+
+    (void)state;
+    add_marks(&sketch, HL_RECORD_COUNT, &mark, 1);
+    sketch_thread(&sketch, HL_POOLED_THREADS, "");
+    sketch_sample(&sketch, "main", 1);
+    struct hl_model *model = load(&sketch, (struct hl_filters){.from = "0"});
+    assert_int_equal(model->problems.count, 1);
+    assert_true(hl_starts_with(model->problems.at->text, "25.0% of the run's samples are not on"));
+    hl_model_free(model);
 }
 
 static void the_timelines_counter_may_wrap(void **state)
@@ -262,6 +278,7 @@ int main(void)
         cmocka_unit_test(a_region_includes_those_inside_it),
         cmocka_unit_test(marks_and_spans_are_on_the_jobs_clock),
         cmocka_unit_test(a_window_has_its_share_of_the_time_and_a_hit_for_each_mark),
+        cmocka_unit_test(a_window_says_what_the_timeline_lacks),
         cmocka_unit_test(the_timelines_counter_may_wrap),
         cmocka_unit_test(a_filter_that_matches_nothing_is_an_error),
     };

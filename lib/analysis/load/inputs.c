@@ -53,7 +53,9 @@ static bool list_folder(struct hl_inputs *inputs, const char *folder, path_list 
     if (!listing)
         return false;
     for (struct dirent *entry; (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.' && entry->d_type != DT_REG)
+        /* `hotline run -o` sets an older run aside in previous-N; that is no part of this one. */
+        if (entry->d_type != DT_REG &&
+            (entry->d_name[0] == '.' || hl_starts_with(entry->d_name, "previous-")))
             continue;
         if (entry->d_type != DT_DIR && hl_ends_with(entry->d_name, suffix))
             HL_PUSH(*profiles, join(inputs, folder, entry->d_name));

@@ -4,6 +4,7 @@
 #define HL_ANALYSIS_LOAD_LOADER_H
 
 #include "analysis/load.h"
+#include "analysis/load/payloads.h"
 #include "analysis/load/stacks.h"
 
 struct hl_tally {
@@ -14,10 +15,12 @@ struct hl_loader {
     struct hl_model *model;
     const struct hl_load_options *options;
     struct hl_stack_pool pool;
+    struct hl_payloads payloads;
     struct hl_map regions;
     HL_VECTOR(bool) region_passes; /* by id */
     bool windowed;
     uint64_t from_unix_ns, to_unix_ns;
+    uint64_t counted_weight, marked_weight; /* on the CPU, of the threads whose marks were read */
 
     /* Of the process at hand. The vectors go by the ordinals of its records. */
     const struct hl_part *part;
@@ -38,8 +41,8 @@ void hl_load_visits(struct hl_loader *loader);
 void hl_load_marks(struct hl_loader *loader);
 void hl_load_cores(struct hl_loader *loader);
 
-/* names.c: resolves the pool's sites into functions and lines. */
-void hl_load_names(struct hl_loader *loader);
+/* names.c: makes functions and lines of what the resolver has found. */
+void hl_name_sites(struct hl_model *model);
 
 static inline hl_id hl_loaded_thread(const struct hl_loader *loader, hl_ref thread)
 {

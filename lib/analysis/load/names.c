@@ -62,12 +62,10 @@ static hl_id find_line(struct namer *namer, hl_id module, const struct hl_source
     return *id;
 }
 
-void hl_load_names(struct hl_loader *loader)
+void hl_name_sites(struct hl_model *model)
 {
-    struct hl_model *model = loader->model;
     struct namer namer = {.model = model};
 
-    hl_pool_resolve(&loader->pool);
     HL_EACH(site, model->sites) {
         const struct hl_location *location =
             hl_symbols_locate(model->modules.at[site->module].symbols, site->address);

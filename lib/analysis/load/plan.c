@@ -44,6 +44,7 @@ bool hl_plan_part(hl_plan *plan, const struct hl_reader *reader, hl_id input)
             .rank_count = process->rank_count,
             .pid = process->pid,
             .primary = process->flags & HL_PROCESS_PRIMARY,
+            .alone = reader->part.offset == sizeof reader->header,
             .snapshot = reader->image || reader->part.refs[HL_RECORD_POSITION].count,
         };
         in_order = !last || (!last->shared && last->run_id == part.run_id &&

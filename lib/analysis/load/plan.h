@@ -13,6 +13,7 @@ struct hl_planned_part {
     uint64_t run_id, start_unix_ns, elapsed_ns;
     uint32_t rank, rank_count, pid;
     bool primary;
+    bool alone; /* no other process came before it in its file */
     bool symbols;
     bool shared;   /* symbols of no one run */
     bool snapshot; /* a look at a process, of which there may be many */

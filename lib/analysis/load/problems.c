@@ -116,3 +116,15 @@ void hl_judge_endings(struct hl_model *model)
     free(fates.at);
     hl_map_free(&fate_ids);
 }
+
+void hl_mention_lost_modules(struct hl_model *model)
+{
+    HL_EACH(module, model->modules) {
+        if (hl_symbols_identity(module->symbols)->kind != HL_MODULE_IS_FILE ||
+            hl_symbols_state(module->symbols) > HL_SYMBOLS_MISMATCHED)
+            continue;
+        const char *advice = hl_symbols_advice(module->symbols);
+        if (advice)
+            hl_add_problem(model, HL_PROBLEM_NO_NAMES, "%s", advice);
+    }
+}

@@ -16,4 +16,7 @@ const char *hl_show_ranks(struct hl_model *model, const hl_rank_list *ranks);
 /* Sets `running` and `cut_short` in each process, and adds a problem for each kind of ending. */
 void hl_judge_endings(struct hl_model *model);
 
+/* Adds a problem for each module that the resolver could not find. */
+void hl_mention_lost_modules(struct hl_model *model);
+
 #endif

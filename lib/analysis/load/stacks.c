@@ -175,18 +175,6 @@ uint64_t *hl_pool_site_hits(const struct hl_stack_pool *pool)
     return hits;
 }
 
-static void mention_lost_modules(struct hl_model *model)
-{
-    HL_EACH(module, model->modules) {
-        if (hl_symbols_identity(module->symbols)->kind != HL_MODULE_IS_FILE ||
-            hl_symbols_state(module->symbols) > HL_SYMBOLS_MISMATCHED)
-            continue;
-        const char *advice = hl_symbols_advice(module->symbols);
-        if (advice)
-            hl_add_problem(model, HL_PROBLEM_NO_NAMES, "%s", advice);
-    }
-}
-
 void hl_pool_resolve(const struct hl_stack_pool *pool)
 {
     struct hl_model *model = pool->model;
@@ -197,7 +185,6 @@ void hl_pool_resolve(const struct hl_stack_pool *pool)
                         hits[site - model->sites.at]);
     free(hits);
     hl_resolver_run(model->resolver);
-    mention_lost_modules(model);
 }
 
 void hl_pool_free(struct hl_stack_pool *pool)

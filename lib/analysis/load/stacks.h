@@ -30,7 +30,7 @@ void hl_pool_symbols(struct hl_stack_pool *pool, const struct hl_symbols_record 
 /* Returns the hits of each site, to be freed. */
 uint64_t *hl_pool_site_hits(const struct hl_stack_pool *pool);
 
-/* Has the resolver look up every site. Modules that it cannot find become problems. */
+/* Has the resolver look up every site. */
 void hl_pool_resolve(const struct hl_stack_pool *pool);
 
 void hl_pool_free(struct hl_stack_pool *pool);

@@ -95,6 +95,7 @@ static void add_mark(struct hl_loader *loader, const struct raw_mark *raw, struc
         .weight = hl_scaled_weight(loader, weight, blocked),
     };
     *lane = (struct lane){at, raw->cumulative};
+    loader->marked_weight += blocked ? 0 : weight;
     if (!hl_region_passes(loader, mark.region) || !clip(loader, &mark))
         return;
     loader->window_tallies.at[raw->count].hits++;
@@ -115,6 +116,11 @@ void hl_load_marks(struct hl_loader *loader)
     HL_EACH(ref, part->refs[HL_RECORD_TIMELINE])
         gather(loader, hl_part_record(part, *ref), &marks);
     HL_SORT(marks, compare_marks);
+    HL_EACH(ref, part->refs[HL_RECORD_COUNT]) {
+        const struct hl_count_record *count = hl_part_record(part, *ref);
+        if (!hl_is_blocked(count) && hl_loaded_thread(loader, count->thread) != HL_NONE)
+            loader->counted_weight += count->weight;
+    }
     HL_FILL(loader->window_tallies, part->refs[HL_RECORD_COUNT].count, (struct hl_tally){0});
     HL_EACH_IN(thread, model->threads, loader->process->threads) {
         struct lane lanes[2] = {{thread->started_at, 0}, {thread->started_at, 0}};
