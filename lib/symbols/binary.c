@@ -261,6 +261,13 @@ const struct hl_elf *hl_binary_dwarf_file(const struct hl_binary *binary)
     return has_dwarf(binary->debug.elf) ? &binary->debug : &binary->code;
 }
 
+uint64_t hl_binary_dwarf_size(const struct hl_binary *binary)
+{
+    const Elf64_Shdr *header =
+        hl_section_named(hl_binary_dwarf_file(binary)->elf, ".debug_info").header;
+    return header ? header->sh_size : 0;
+}
+
 struct hl_text hl_binary_text(const struct hl_binary *binary, uint64_t address)
 {
     size_t count = 0, file_size = 0;

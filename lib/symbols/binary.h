@@ -30,6 +30,9 @@ void hl_binary_close(struct hl_binary *binary);
 /* The file that has the DWARF, if the state is HL_SYMBOLS_LINES. */
 const struct hl_elf *hl_binary_dwarf_file(const struct hl_binary *binary);
 
+/* Of its .debug_info, as it is in the file. */
+uint64_t hl_binary_dwarf_size(const struct hl_binary *binary);
+
 /* The executable segment around ADDRESS; empty if there is none. */
 struct hl_text hl_binary_text(const struct hl_binary *binary, uint64_t address);
 

@@ -16,7 +16,7 @@ enum {
     CACHE_SIZE = 256 << 20, /* a cluster's /tmp is often memory */
     MOST_FILES = 1000,
     /* Past this, reading a module's answers would take longer than finding them again. */
-    MOST_ANSWER_BYTES = 2 << 20,
+    MOST_ANSWER_BYTES = 8 << 20,
 };
 
 static char *cache_folder(void)

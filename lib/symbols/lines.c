@@ -4,6 +4,7 @@
 #include "symbols/line_table.h"
 #include "symbols/paths.h"
 #include "symbols/scopes.h"
+#include "symbols/sequences.h"
 
 #define PACKAGE "hotline" /* bfd.h insists on one */
 #include <bfd.h>
@@ -101,15 +102,9 @@ static void take_lines(struct hl_dwarf *dwarf, const struct hl_unit *unit,
         const struct hl_source_frame *answer = &chain->frames[i];
         if (!answer->line || !answer->file || answer->line == frames[i].line)
             continue;
-        if (getenv("HL_DEBUG_DIFF"))
-            fprintf(stderr, "diff %zu %s:%u bfd %s:%u\n", i, frames[i].file, frames[i].line,
-                    answer->file, answer->line);
         frames[i].file = hl_join_path(&dwarf->symbols->strings, unit->folder, answer->file);
         frames[i].line = answer->line;
     }
-    if (getenv("HL_DEBUG_DIFF") && chain->depth != depth)
-        fprintf(stderr, "depth %zu bfd %zu %s:%u\n", depth, chain->depth, frames[0].file,
-                frames[0].line);
 }
 
 static void answer_unit(bfd *file, struct hl_dwarf *dwarf, struct hl_unit *unit,
@@ -147,6 +142,7 @@ static size_t answer_round(struct hl_dwarf *dwarf, struct hl_units units, struct
     struct hl_excerpt excerpt = {0};
 
     for (struct hl_unit *unit = units.at; scopes.count < units.count && rows < most_rows; unit++) {
+        hl_drop_other_sequences(dwarf, unit);
         HL_PUSH(scopes, hl_scopes_find(dwarf, unit));
         hl_dies functions = hl_scopes_functions(scopes.at[scopes.count - 1]);
         hl_excerpt_add(&excerpt, dwarf, unit, functions);

@@ -11,8 +11,9 @@
 #include <unistd.h>
 
 /* The next run will sample other instructions of the same hot functions. While their units are
- * open, this many bytes of them are looked up whole, for the cache. */
-enum { BYTES_AHEAD = 16 << 10 };
+ * open, some are looked up whole, for the cache: the more, the more DWARF a second visit would
+ * cost. */
+enum { DWARF_PER_BYTE_AHEAD = 2048, LEAST_AHEAD = 2 << 10, MOST_AHEAD = 16 << 10 };
 
 typedef HL_VECTOR(struct hl_task) task_list;
 
@@ -80,7 +81,8 @@ static void look_ahead(struct hl_symbols *symbols, struct hl_entries hot,
                        struct hl_entries *entries)
 {
     struct hl_map is_new = {0};
-    uint64_t budget = BYTES_AHEAD;
+    uint64_t budget = HL_MIN(
+        LEAST_AHEAD + hl_binary_dwarf_size(symbols->binary) / DWARF_PER_BYTE_AHEAD, MOST_AHEAD);
 
     HL_EACH(entry, *entries)
         *hl_map_slot(&is_new, (*entry)->location.function_start, 0) = 0;

@@ -63,6 +63,9 @@ static const char *without_arguments(struct hl_strings *strings, const char *nam
     char *kept = xmalloc(strlen(name) + 1), *end = kept;
     unsigned depth = 0;
     for (const char *at = name; *at;) {
+        at += depth ? strcspn(at, "<>()o-") : 0;
+        if (!*at)
+            break;
         size_t length = noise_length(at);
         if (!length && (length = operator_length(at))) {
             end = depth ? end : mempcpy(end, at, length);

@@ -115,9 +115,30 @@ static void describe_unit(struct hl_dwarf *dwarf, struct hl_unit *unit)
     hl_sort_entries(&unit->entries);
 }
 
-/* Each unit's own ranges are read, as clang writes no index of them. */
+/* The units that .debug_aranges lists, by offset: 1 for those that hold some of ENTRIES, else 0. */
+static struct hl_map read_index(struct hl_dwarf *dwarf, struct hl_entries entries)
+{
+    struct hl_map index = {0};
+    Dwarf_Aranges *ranges;
+    size_t count = 0;
+
+    dwarf_getaranges(dwarf->dwarf, &ranges, &count);
+    for (size_t i = 0; i < count; i++) {
+        Dwarf_Addr start, size;
+        Dwarf_Off offset;
+        dwarf_getarangeinfo(dwarf_onearange(ranges, i), &start, &size, &offset);
+        size_t first = first_entry_from(entries, start);
+        hl_id *holds = hl_map_slot(&index, offset, 0);
+        *holds = *holds == 1 ||
+                 (first < entries.count && entries.at[first]->location.address - start < size);
+    }
+    return index;
+}
+
+/* The index only rules units out, as clang does not list its own there. */
 struct hl_units hl_dwarf_units(struct hl_dwarf *dwarf, struct hl_entries entries)
 {
+    struct hl_map index = read_index(dwarf, entries);
     struct hl_units units = {0};
     struct hl_unit unit = {0};
     bool *placed = XCNEWVEC(bool, entries.count);
@@ -125,6 +146,8 @@ struct hl_units hl_dwarf_units(struct hl_dwarf *dwarf, struct hl_entries entries
 
     for (Dwarf_CU *at = NULL;
          left && dwarf_get_units(dwarf->dwarf, at, &at, NULL, NULL, &unit.root, NULL) == 0;) {
+        if (hl_map_get(&index, dwarf_dieoffset(&unit.root), 0) == 0)
+            continue;
         for (struct hl_covered covered = {0}; hl_next_covered(&unit.root, entries, &covered);)
             for (size_t i = covered.first; i < covered.stop; placed[i++] = true)
                 if (!placed[i])
@@ -136,6 +159,7 @@ struct hl_units hl_dwarf_units(struct hl_dwarf *dwarf, struct hl_entries entries
             unit = (struct hl_unit){0};
         }
     }
+    hl_map_free(&index);
     free(placed);
     return units;
 }

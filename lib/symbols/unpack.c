@@ -20,9 +20,10 @@ static bool is_worth_a_copy(const struct hl_elf *file)
 
 static bool is_needed(const char *name)
 {
-    return hl_is_one_of(name, ".debug_info .debug_abbrev .debug_line .debug_line_str .debug_str "
-                              ".debug_str_offsets .debug_addr .debug_ranges .debug_rnglists "
-                              ".debug_types .gnu_debugaltlink .note.gnu.build-id .shstrtab");
+    return hl_is_one_of(
+        name, ".debug_info .debug_abbrev .debug_line .debug_line_str .debug_str "
+              ".debug_str_offsets .debug_addr .debug_ranges .debug_rnglists "
+              ".debug_types .debug_aranges .gnu_debugaltlink .note.gnu.build-id .shstrtab");
 }
 
 /* Sections that are not needed stay, without content: libbfd finds an address by its section. */

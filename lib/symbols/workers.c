@@ -158,9 +158,10 @@ static void finish(const struct share *share)
 
 static unsigned share_count(const struct hl_task *task, unsigned cores)
 {
-    const struct hl_elf *file = hl_binary_dwarf_file(task->symbols->binary);
-    const Elf64_Shdr *units = hl_section_named(file->elf, ".debug_info").header;
-    size_t worth = units && !hl_needs_unpacking(file) ? units->sh_size / BYTES_PER_WORKER : 0;
+    const struct hl_binary *binary = task->symbols->binary;
+    size_t worth = hl_needs_unpacking(hl_binary_dwarf_file(binary))
+                       ? 0
+                       : hl_binary_dwarf_size(binary) / BYTES_PER_WORKER;
 
     return HL_MAX(HL_MIN(HL_MIN(worth, task->entries.count / 32), cores), 1);
 }
