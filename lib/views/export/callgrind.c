@@ -95,6 +95,12 @@ static void put_cost(struct writer *writer, struct hl_cost cost)
     fputc('\n', writer->stream);
 }
 
+/* callgrind_annotate stumbles over a file that has calls alone. */
+static void put_no_cost(struct writer *writer, uint32_t line)
+{
+    fprintf(writer->stream, "0 %u 0\n", line);
+}
+
 static void put_header(struct writer *writer)
 {
     const struct hl_model *model = writer->model;
@@ -121,9 +127,12 @@ static void put_entries(struct writer *writer)
             fputc('\n', writer->stream);
             put_function(writer, &model->functions.at[entry->function], false);
             file = model->functions.at[entry->function].file;
+            put_no_cost(writer, model->functions.at[entry->function].line);
         }
-        if (line->file && line->file != file)
+        if (line->file && line->file != file) {
             put_name(writer, "fi", &writer->files, file = line->file);
+            put_no_cost(writer, line->number);
+        }
         if (entry->callee != HL_NONE) {
             const struct hl_model_function *callee = &model->functions.at[entry->callee];
             put_function(writer, callee, true);

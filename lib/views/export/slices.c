@@ -1,6 +1,9 @@
 #include "views/export/slices.h"
 
+#include "base/clock.h"
 #include "views/export/costs.h"
+
+#include <libiberty/libiberty.h>
 
 struct open_slice {
     size_t slice;
@@ -15,12 +18,14 @@ struct slicer {
     HL_VECTOR(size_t) visits;          /* the open slices of regions, outermost first */
     HL_VECTOR(struct open_slice) open; /* and those inside them */
     struct hl_stack_frames frames;
+    struct hl_range spans_after_mark;
+    uint64_t *left_at; /* by region: the end of its latest visit to begin before the mark */
     uint64_t now_us;
 };
 
 static uint64_t microseconds(uint64_t ns)
 {
-    return (ns + 500) / 1000;
+    return (ns + HL_NS_PER_US / 2) / HL_NS_PER_US;
 }
 
 static bool continues(const struct slicer *slicer, const struct hl_slice *slice,
@@ -110,7 +115,18 @@ static uint64_t catch_up_with_regions(struct slicer *slicer)
     }
 }
 
-/* A function is never shown in a region that it was not sampled in. So the part of a mark that
+static void pass_spans(struct slicer *slicer, const struct hl_timeline_mark *mark)
+{
+    for (struct hl_range *rest = &slicer->spans_after_mark; rest->count;
+         rest->first++, rest->count--) {
+        const struct hl_span *span = &slicer->model->spans.at[rest->first];
+        if (span->entered_at > mark->at)
+            break;
+        slicer->left_at[span->region] = span->left_at;
+    }
+}
+
+/* A function is shown only in the region that it was sampled in. So the part of a mark that
  * reaches into another region goes to a neighbour from there. */
 static const struct hl_timeline_mark *mark_for_region(const struct slicer *slicer,
                                                       const struct hl_timeline_mark *mark)
@@ -127,8 +143,8 @@ static const struct hl_timeline_mark *mark_for_region(const struct slicer *slice
         return mark - 1;
     if (position + 1 < marks.count && mark[1].region == region && mark[1].blocked == mark->blocked)
         return mark + 1;
-    hl_id outer = mark->region;
-    while (outer != region && outer != HL_NONE)
+    hl_id outer = mark->region; /* past the visits that were too short to keep */
+    while (outer != region && outer != HL_NONE && slicer->left_at[outer] < mark->at)
         outer = model->regions.at[outer].parent;
     return outer == region ? mark : NULL;
 }
@@ -137,7 +153,12 @@ void hl_slice_thread(const struct hl_export *export, hl_id thread, struct hl_ran
                      hl_slices *slices)
 {
     const struct hl_model *model = export->model;
-    struct slicer slicer = {export, model, slices, .spans_to_come = spans};
+    struct slicer slicer = {export,
+                            model,
+                            slices,
+                            .spans_to_come = spans,
+                            .spans_after_mark = spans,
+                            .left_at = xcalloc(model->regions.count, sizeof *slicer.left_at)};
     uint64_t cursor_at = 0;
 
     slices->count = 0;
@@ -151,6 +172,7 @@ void hl_slice_thread(const struct hl_export *export, hl_id thread, struct hl_ran
             slicer.open.count = 0;
         }
         cursor_at += length;
+        pass_spans(&slicer, mark);
         for (uint64_t end_us = microseconds(cursor_at); slicer.now_us < end_us;) {
             uint64_t step_us = catch_up_with_regions(&slicer);
             spend(&slicer, mark_for_region(&slicer, mark), HL_MIN(step_us, end_us));
@@ -159,6 +181,7 @@ void hl_slice_thread(const struct hl_export *export, hl_id thread, struct hl_ran
     slicer.now_us = UINT64_MAX - 1;
     catch_up_with_regions(&slicer);
 
+    free(slicer.left_at);
     free(slicer.visits.at);
     free(slicer.open.at);
     free(slicer.frames.at);

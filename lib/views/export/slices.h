@@ -12,7 +12,7 @@ enum hl_slice_kind {
     HL_SLICE_FUNCTION,  /* its id is a line: the one that had most of the slice, if one had */
     HL_SLICE_CUT_OFF,   /* stands for the callers that a stack lacks */
     HL_SLICE_BLOCKED,   /* innermost, where the thread was off the CPU */
-    HL_SLICE_UNSAMPLED, /* time in a region, of which only a sample outside it tells */
+    HL_SLICE_UNSAMPLED, /* time of which only a sample in another region tells */
 };
 
 struct hl_slice {

@@ -16,12 +16,13 @@ static void add_loop(struct hl_run_draft *draft, json_t *loops, const struct hl_
     if (*id != HL_NONE)
         return;
     *id = json_array_size(loops);
-    json_array_append_new(loops, json_pack("{so so si si so so}", "fn", hl_id_json(row->function),
+    json_array_append_new(loops, json_pack("{sI so so si si so so}", "start",
+                                           (json_int_t)loop->start, "fn", hl_id_json(row->function),
                                            "file", hl_id_json(hl_draft_file(draft, loop->file)),
                                            "first", loop->first_line, "last", loop->last_line,
                                            "label", hl_json_text(loop->label), "mnemonics",
                                            hl_json_text(loop->mnemonics)));
-    hl_draft_source(draft, row->module, loop->file, loop->first_line);
+    hl_draft_source(draft, row->module, loop->file, loop->first_line, loop->first_line);
 }
 
 void hl_draft_loops(struct hl_run_draft *draft)

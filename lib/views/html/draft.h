@@ -25,8 +25,9 @@ struct hl_run_draft {
 /* The page's id for FILE, or HL_NONE for NULL. */
 hl_id hl_draft_file(struct hl_run_draft *draft, const char *file);
 
-/* Embeds a line of source and a few around it, if they can be had and the page may hold them. */
-void hl_draft_source(struct hl_run_draft *draft, hl_id module, const char *file, unsigned line);
+/* Embeds lines of source and a few around them, if they can be had and the page may hold them. */
+void hl_draft_source(struct hl_run_draft *draft, hl_id module, const char *file, unsigned first,
+                     unsigned last);
 
 /* Each of these adds members to the run. */
 void hl_draft_loops(struct hl_run_draft *draft);

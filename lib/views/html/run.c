@@ -2,8 +2,12 @@
 #include "analysis/diff.h"
 #include "analysis/tree.h"
 #include "views/html/draft.h"
+#include "views/labels.h"
 
 #include <libiberty/libiberty.h>
+
+/* A sampled line this near the head of its function comes with all that is between them. */
+enum { LINES_FROM_HEAD = 16 };
 
 static void note_stack(struct hl_site_use *use, const struct hl_model *model, bool *seen,
                        hl_id stack)
@@ -62,15 +66,16 @@ static json_t *functions_json(struct hl_run_draft *draft)
 {
     const struct hl_model *model = draft->model;
     const struct hl_model *other =
- model == draft->page->before ? draft->page->model : draft->page->before;
+        model == draft->page->before ? draft->page->model : draft->page->before;
+    struct hl_labels labels = hl_labels_of(model, false);
     json_t *functions = json_array();
 
     for (hl_id id = 0; id < model->functions.count; id++) {
         const struct hl_model_function *function = &model->functions.at[id];
         json_t *entry = json_pack(
             "{so so so so si}", "name", hl_json_text(function->name), "short",
-            hl_json_text(function->short_name), "module", hl_id_json(function->module), "file",
-            hl_id_json(hl_draft_file(draft, function->file)), "line", function->line);
+            hl_json_text(hl_function_label(&labels, id)), "module", hl_id_json(function->module),
+            "file", hl_id_json(hl_draft_file(draft, function->file)), "line", function->line);
         if (hl_is_start_up_code(model, id))
             hl_json_set(entry, "startUp", json_true());
         if (other) {
@@ -85,6 +90,7 @@ static json_t *functions_json(struct hl_run_draft *draft)
             hl_json_set(
                 json_array_get(functions, model->lines.at[hl_site_line(model, site, 0)].function),
                 "folded", json_true());
+    hl_labels_free(&labels);
     return functions;
 }
 
@@ -111,7 +117,11 @@ static void add_source_of(struct hl_run_draft *draft, const struct hl_site *site
 {
     HL_EACH_IN(id, draft->model->inline_lines, site->lines) {
         const struct hl_line *line = &draft->model->lines.at[*id];
-        hl_draft_source(draft, site->module, line->file, line->number);
+        const struct hl_model_function *function = &draft->model->functions.at[line->function];
+        bool near_head = function->file == line->file && function->line &&
+                         line->number - function->line <= LINES_FROM_HEAD;
+        hl_draft_source(draft, site->module, line->file, near_head ? function->line : line->number,
+                        line->number);
     }
 }
 

@@ -116,10 +116,12 @@ static json_t *thread_json(const struct hl_model *model, const struct hl_thread 
                            size_t mark_count)
 {
     const struct hl_process *process = &model->processes.at[thread->process];
+    /* A new thread inherits its creator's name. */
+    bool own_name = thread->name != model->threads.at[process->threads.first].name;
 
     return json_pack("{so sI so so sI sI sI sI}", "rank", hl_id_json(process->rank), "number",
-                     (json_int_t)thread->number, "name", hl_json_text(thread->name), "process",
-                     process_name_json(model, process), "start",
+                     (json_int_t)thread->number, "name", hl_json_text(own_name ? thread->name : ""),
+                     "process", process_name_json(model, process), "start",
                      (json_int_t)microseconds(thread->started_at), "end",
                      (json_int_t)microseconds(thread->ended_at), "samples",
                      (json_int_t)thread->samples.count, "marks", (json_int_t)mark_count);

@@ -47,9 +47,10 @@ static void add_line(struct hl_page *page, json_t *lines, struct hl_symbols *sym
     hl_json_set(lines, number, hl_json_text(shortened));
 }
 
-void hl_draft_source(struct hl_run_draft *draft, hl_id module, const char *file, unsigned line)
+void hl_draft_source(struct hl_run_draft *draft, hl_id module, const char *file, unsigned first,
+                     unsigned last)
 {
-    if (!file || !line)
+    if (!file || !first)
         return;
     struct hl_symbols *symbols = draft->model->modules.at[module].symbols;
     json_t *entry = json_array_get(draft->files, hl_draft_file(draft, file));
@@ -61,7 +62,7 @@ void hl_draft_source(struct hl_run_draft *draft, hl_id module, const char *file,
                                      : warning_for(hl_symbols_source_state(symbols, file))));
     if (draft->page->without_source)
         return;
-    for (unsigned near = line > LINES_AROUND ? line - LINES_AROUND : 1; near <= line + LINES_AROUND;
-         near++)
-        add_line(draft->page, json_object_get(entry, "lines"), symbols, file, near);
+    for (unsigned line = first > LINES_AROUND ? first - LINES_AROUND : 1;
+         line <= last + LINES_AROUND; line++)
+        add_line(draft->page, json_object_get(entry, "lines"), symbols, file, line);
 }

@@ -93,7 +93,8 @@ static json_t *facts_json(const struct hl_model *model, const struct hl_summary 
 
 static json_t *evidence_json(struct hl_run_draft *draft, const struct hl_evidence *evidence)
 {
-    hl_draft_source(draft, evidence->module, evidence->file, evidence->first_line);
+    hl_draft_source(draft, evidence->module, evidence->file, evidence->first_line,
+                    evidence->first_line);
     return json_pack("{so so so si si so}", "role", hl_json_text(evidence->role), "fn",
                      hl_id_json(evidence->function), "file",
                      hl_id_json(hl_draft_file(draft, evidence->file)), "first",

@@ -4,6 +4,7 @@ import { Run } from "./model/run.js";
 import { Selection } from "./model/selection.js";
 import { forgetColours } from "./ui/colours.js";
 import { h, isShortCut, replaceKeepingPlace } from "./ui/dom.js";
+import { capitalised } from "./ui/format.js";
 import { VIEW_SETTINGS, currentState, go } from "./ui/state.js";
 import { hideTooltip } from "./ui/tooltip.js";
 import { choice, emptyNote, link } from "./ui/widgets.js";
@@ -26,6 +27,7 @@ const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @type {import("./model/data.js").PageData} */
 const pageData = JSON.parse(part("data").textContent ?? "");
 const runs = pageData.runs.map((data) => new Run(data));
+const [widest] = runs.map((run) => run.members).sort((a, b) => b.numbers.length - a.numbers.length);
 const searchField = /** @type {HTMLInputElement} */ (part("search"));
 const darkPreferred = matchMedia("(prefers-color-scheme: dark)");
 
@@ -41,7 +43,9 @@ const VIEWS = [
     { id: "lines", title: "Lines", show: linesView, needsSamples: true },
     { id: "source", title: "Source", show: sourceView, needsSamples: true },
     { id: "timeline", title: "Timeline", show: timelineView },
-    { id: "ranks", title: "Ranks", show: heatMapView, needsSamples: true },
+    ...(widest.numbers.length > 1
+        ? [{ id: "heat", title: capitalised(widest.filter), show: heatMapView, needsSamples: true }]
+        : []),
 ];
 
 let shown = {
@@ -53,8 +57,8 @@ let shown = {
 /** @returns {Context} */
 function nextContext() {
     const state = currentState();
-    const { ranks, thread, region, from, to, blocked, internals } = state;
-    const filters = { ranks, thread, region, from, to, blocked, internals };
+    const { ranks, threads, region, from, to, blocked, internals } = state;
+    const filters = { ranks, threads, region, from, to, blocked, internals };
     const selectionKey = JSON.stringify(filters);
     const selections =
         selectionKey === shown.selectionKey

@@ -116,7 +116,9 @@ export class Differ {
      */
     noiseOf({ weights, hits }) {
         const { sigmas, variation } = this.comparison;
-        const [before, after] = this.selections.map((selection, side) => varianceOf(selection, weights[side], hits[side]));
+        const [before, after] = this.selections.map((selection, side) =>
+            varianceOf(selection, weights[side], hits[side]),
+        );
         return sigmas * Math.sqrt(before + after) + variation * Math.min(...weights);
     }
 

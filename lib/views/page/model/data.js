@@ -18,7 +18,7 @@ export const NONE = -1;
 
 /** @typedef {{name: string, path: string, parent: number}} Region */
 /** @typedef {{rank: number, number: number, name: string, process: string, start: number, end: number, samples: number, marks: number}} Thread */
-/** @typedef {{fn: number, parent: number, file: number, first: number, last: number, label: string, mnemonics: string}} Loop */
+/** @typedef {{fn: number, parent: number, start: number, file: number, first: number, last: number, label: string, mnemonics: string}} Loop */
 /** @typedef {[address: number, text: string, file: number, line: number, loop: number, vector: string]} Instruction */
 /** @typedef {{path: string, warning?: string | null, lines: Record<number, string>}} SourceFile */
 /** @typedef {{role: string, fn: number, file: number, first: number, last: number, note: string | null}} Evidence */

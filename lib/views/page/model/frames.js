@@ -45,13 +45,11 @@ export class Frames {
         this.site = column();
         this.line = column();
         this.fn = column();
-        this.depth = new Int32Array(this.count);
         this.activity = new Uint8Array(this.count);
         this.inlined = new Uint8Array(this.count);
         /** The innermost frame of each stack. */
         this.ofStack = new Int32Array(sites.length);
         this.parent[CUT_OFF_FRAME] = ROOT_FRAME;
-        this.depth[CUT_OFF_FRAME] = 1;
         this.fn[CUT_OFF_FRAME] = cutOffFunction;
 
         for (let stack = 0, frame = CUT_OFF_FRAME + 1; stack < sites.length; stack++) {
@@ -60,7 +58,6 @@ export class Frames {
             let parent = callers[stack] === NONE ? top : this.ofStack[callers[stack]];
             for (let depth = depths[site] - 1; depth >= 0; depth--, parent = frame++) {
                 this.parent[frame] = parent;
-                this.depth[frame] = this.depth[parent] + 1;
                 this.site[frame] = site;
                 this.line[frame] = inlineLines[firstLines[site] + depth];
                 this.fn[frame] = functionOfLine[this.line[frame]];
@@ -81,6 +78,7 @@ export class Frames {
     asCalls(functions) {
         const parent = new Int32Array(this.count).fill(NONE);
         const standIn = new Int32Array(this.count);
+        const depth = new Int32Array(this.count);
         const asCaller = new Int32Array(this.count);
 
         for (let frame = ROOT_FRAME + 1; frame < this.count; frame++) {
@@ -88,10 +86,11 @@ export class Frames {
             const recurs = this.fn[frame] === this.fn[caller];
             const startsUp = caller === ROOT_FRAME && functions[this.fn[frame]].startUp;
             if (!recurs) parent[frame] = caller;
+            depth[frame] = depth[caller] + Number(!recurs);
             standIn[frame] = recurs ? caller : frame;
             asCaller[frame] = recurs || startsUp ? caller : frame;
         }
-        return { links: linksOf(parent), standIn };
+        return { links: linksOf(parent), standIn, depth };
     }
 
     /**
@@ -118,15 +117,5 @@ export class Frames {
             frame = next;
         }
         return result;
-    }
-
-    /**
-     * The frames from the outermost down to FRAME.
-     * @param {number} frame
-     */
-    pathTo(frame) {
-        const path = [];
-        for (; frame !== ROOT_FRAME; frame = this.parent[frame]) path.push(frame);
-        return path.reverse();
     }
 }

@@ -1,4 +1,4 @@
-// A selection added up by function, line, loop, instruction and rank. See lib/analysis/table.h.
+// A selection added up by function, line, loop, instruction and member. See lib/analysis/table.h.
 
 import { NONE } from "./data.js";
 import { ACTIVITY } from "./run.js";
@@ -67,33 +67,33 @@ export function hottest(rows, count) {
 }
 
 /**
- * For each activity, and for the self time of each of FUNCTIONS, the weight of each rank.
+ * For each activity, and for the self time of each of FUNCTIONS, the weight of each member.
  * @param {Selection} selection
  * @param {number[]} functions
  */
-export function weightsByRank(selection, functions) {
+export function weightsByMember(selection, functions) {
     const { run } = selection;
-    const newRow = () => new Float64Array(run.data.ranks.length);
+    const newRow = () => new Float64Array(run.members.numbers.length);
     const ofActivity = Array.from({ length: ACTIVITY.count }, newRow);
     const ofFunction = functions.map(newRow);
     const places = new Int32Array(run.functions.length).fill(NONE);
     functions.forEach((fn, place) => (places[fn] = place));
 
-    selection.forEach((rank, frame, weight) => {
+    selection.forEach((member, frame, weight) => {
         const place = places[run.frames.fn[frame]];
-        ofActivity[selection.activityOf(frame)][rank] += weight;
-        if (place !== NONE) ofFunction[place][rank] += weight;
+        ofActivity[selection.activityOf(frame)][member] += weight;
+        if (place !== NONE) ofFunction[place][member] += weight;
     });
     return { ofActivity, ofFunction };
 }
 
 /**
- * Over the selected ranks.
+ * Over the selected members.
  * @param {Selection} selection
- * @param {Float64Array} byRank
+ * @param {Float64Array} byMember
  */
-export function spreadOf(selection, byRank) {
-    const weights = byRank.filter((_, rank) => selection.hasRank[rank]);
+export function spreadOf(selection, byMember) {
+    const weights = byMember.filter((_, member) => selection.hasMember[member]);
     return {
         least: weights.reduce((a, b) => Math.min(a, b), Infinity),
         mean: weights.reduce((a, b) => a + b, 0) / weights.length,

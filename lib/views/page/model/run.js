@@ -2,10 +2,10 @@
 
 import { NONE, unpackIds, unpackNumbers } from "./data.js";
 import { Frames } from "./frames.js";
+import { membersOf } from "./members.js";
 
 /** As in enum hl_activity. */
 export const ACTIVITY = { work: 0, mpi: 1, blocked: 5, count: 6 };
-export const POOLED_THREADS = 2 ** 32 - 1;
 
 /**
  * @template T
@@ -81,6 +81,7 @@ export class Run {
         const cutOff = { name, short: name, module: NONE, file: NONE, line: 0 };
         /** @type {import("./data.js").Fn[]} */
         this.functions = [...data.functions, cutOff];
+        this.members = membersOf(data);
         this.lines = {
             fn: unpackIds(data.lines.fn),
             file: unpackIds(data.lines.file),
@@ -166,6 +167,12 @@ export class Run {
     /** @param {number} line */
     placeOfLine(line) {
         return line === NONE ? "" : this.place(this.lines.file[line], this.lines.number[line]);
+    }
+
+    /** @param {number} loop */
+    placeOfLoop(loop) {
+        const { file, first, last, start } = this.data.loops[loop];
+        return this.place(file, first, last) || `at ${start.toString(16)}`;
     }
 
     /** @param {number} fn */

@@ -1,15 +1,14 @@
 // The samples of a run that pass the filters, summed by frame.
 
-import { NONE } from "./data.js";
 import { ROOT_FRAME } from "./frames.js";
-import { parseRanks } from "./ranks.js";
+import { parseNumbers } from "./members.js";
 import { ACTIVITY, lazily } from "./run.js";
 
 /**
  * As they stand in the address; "" lets everything through.
  * @typedef {object} Filters
  * @property {string} ranks
- * @property {string} thread a number
+ * @property {string} threads
  * @property {string} region a path
  * @property {string} from seconds
  * @property {string} to
@@ -17,7 +16,7 @@ import { ACTIVITY, lazily } from "./run.js";
  * @property {string} internals shows what runs inside MPI, OpenMP and locks
  */
 
-/** @typedef {(rank: number, frame: number, weight: number, hits: number) => void} SampleVisitor */
+/** @typedef {(member: number, frame: number, weight: number, hits: number) => void} SampleVisitor */
 
 export class Selection {
     /**
@@ -26,18 +25,25 @@ export class Selection {
      */
     constructor(run, filters) {
         const { data, frames } = run;
-        const wantsRank = parseRanks(filters.ranks) ?? (() => true);
+        const wants = {
+            ranks: parseNumbers(filters.ranks) ?? (() => true),
+            threads: parseNumbers(filters.threads) ?? (() => true),
+        };
 
         this.run = run;
         this.blocked = Boolean(filters.blocked) && run.hasBlockedTime;
         this.inEvents = data.event !== null && !this.blocked;
         this.frameOfStack = filters.internals ? frames.ofStack : run.foldedFrames;
         this.timed = Boolean(filters.from || filters.to);
-        this.narrowed = data.narrowed || this.timed || Boolean(filters.thread || filters.region);
+        this.narrowed = data.narrowed || this.timed || Boolean(filters.threads || filters.region);
         this.from = parseFloat(filters.from) * 1e6 || data.from;
         this.to = parseFloat(filters.to) * 1e6 || data.to;
-        this.hasRank = data.ranks.map(wantsRank);
-        this.threadNumber = filters.thread ? Number(filters.thread) : NONE;
+        this.hasMember = run.members.numbers.map(wants[run.members.filter]);
+        /** The indices of those members. */
+        this.members = [...this.hasMember.keys()].filter((member) => this.hasMember[member]);
+        this.hasThread = data.threads.map(
+            ({ rank, number }) => wants.ranks(data.ranks[rank]) && wants.threads(number),
+        );
         /** By region plus one, so that NONE has a place. */
         this.hasRegion = new Uint8Array(data.regions.length + 1).fill(Number(!filters.region));
         data.regions.forEach(({ path, parent }, region) => {
@@ -59,11 +65,6 @@ export class Selection {
         return this.sums().totalHits[ROOT_FRAME];
     }
 
-    /** @param {import("./data.js").Thread} thread */
-    hasThread(thread) {
-        return this.hasRank[thread.rank] && [NONE, thread.number].includes(this.threadNumber);
-    }
-
     /** @param {number} frame */
     activityOf(frame) {
         return this.blocked ? ACTIVITY.blocked : this.run.frames.activity[frame];
@@ -71,26 +72,26 @@ export class Selection {
 
     /** @param {SampleVisitor} visit */
     forEach(visit) {
-        this.run.data.threads.forEach((thread, index) => {
-            if (!this.hasThread(thread)) return;
-            if (this.timed) this.#visitMarks(index, thread.rank, visit);
-            else this.#visitSamples(index, thread.rank, visit);
+        this.run.members.ofThread.forEach((member, thread) => {
+            if (!this.hasThread[thread]) return;
+            if (this.timed) this.#visitMarks(thread, member, visit);
+            else this.#visitSamples(thread, member, visit);
         });
     }
 
     /**
      * @param {number} thread
-     * @param {number} rank
+     * @param {number} member
      * @param {SampleVisitor} visit
      */
-    #visitSamples(thread, rank, visit) {
+    #visitSamples(thread, member, visit) {
         const { first, stack, region, blocked, weight, hits } = this.run.samples;
         const { frameOfStack, hasRegion } = this;
         const kind = Number(this.blocked);
 
         for (let i = first[thread], end = first[thread + 1]; i < end; i++) {
             if (blocked[i] === kind && hasRegion[region[i] + 1])
-                visit(rank, frameOfStack[stack[i]], weight[i], hits[i]);
+                visit(member, frameOfStack[stack[i]], weight[i], hits[i]);
         }
     }
 
@@ -98,10 +99,10 @@ export class Selection {
      * As under --from and --to, a mark counts as one hit, with the part of its weight that lies in
      * the range. Its time passed just before it was taken; events are instants.
      * @param {number} thread
-     * @param {number} rank
+     * @param {number} member
      * @param {SampleVisitor} visit
      */
-    #visitMarks(thread, rank, visit) {
+    #visitMarks(thread, member, visit) {
         const { first, stack, region, blocked, weight, since, at } = this.run.marks;
         const { frameOfStack, hasRegion, from, to, inEvents } = this;
         const kind = Number(this.blocked);
@@ -111,7 +112,7 @@ export class Selection {
             const length = inEvents ? 0 : Math.min(weight[i] / 1e3, at[i] - since[i]);
             const inside = Math.min(at[i], to) - Math.max(at[i] - length, from);
             const part = length ? inside / length : Number(at[i] < to);
-            if (part > 0) visit(rank, frameOfStack[stack[i]], weight[i] * part, 1);
+            if (part > 0) visit(member, frameOfStack[stack[i]], weight[i] * part, 1);
         }
     }
 }

@@ -74,13 +74,14 @@ export class Band {
         }
     }
 
-    get greatestLoad() {
+    /** @param {number} counted how many of the colours */
+    greatestLoad(counted) {
         const colours = this.pixels.length;
         let greatest = 0;
         for (let i = 0; i < this.loads.length; i += colours)
             greatest = Math.max(
                 greatest,
-                this.loads.subarray(i, i + colours).reduce((a, b) => a + b),
+                this.loads.subarray(i, i + counted).reduce((a, b) => a + b),
             );
         return greatest;
     }

@@ -4,6 +4,7 @@ import { paint } from "./colours.js";
 import { Surface } from "./surface.js";
 
 const FLAME_ROW = 20;
+const ROWS_BELOW_FOCUS = 10;
 const LEAST_SHARE = 1 / 1200; // about a pixel
 
 /**
@@ -115,6 +116,7 @@ export function flameGraph({ state, signal }, source) {
         }
         if (cursor) surface.outline(...rectangle(cursor));
     };
+    /** @type {Surface} */
     const surface = new Surface("flame graph", signal, {
         draw,
         tip: (at) => {
@@ -125,6 +127,7 @@ export function flameGraph({ state, signal }, source) {
     });
 
     surface.contentHeight = rows.length * FLAME_ROW;
+    surface.element.style.maxHeight = `${rows.length * FLAME_ROW}px`;
     surface.element.addEventListener("keydown", (event) => {
         if (event.key === "Enter") return choose(cursor);
         const next = flameBoxBeside(rows, cursor ?? focus, event.key);
@@ -136,7 +139,7 @@ export function flameGraph({ state, signal }, source) {
     });
     // The code that opens below a chosen frame takes the lower half of the graph's room.
     requestAnimationFrame(
-        () => focus.depth && surface.reveal(focus.depth * FLAME_ROW, 5 * FLAME_ROW),
+        () => focus.depth && surface.reveal(focus.depth * FLAME_ROW, ROWS_BELOW_FOCUS * FLAME_ROW),
     );
     return surface.element;
 }

@@ -4,7 +4,7 @@ const DEFAULT_STATE = {
     view: "summary",
     run: "", // "before", in a page of two results
     ranks: "",
-    thread: "",
+    threads: "",
     region: "",
     from: "",
     to: "",
@@ -12,7 +12,7 @@ const DEFAULT_STATE = {
     internals: "",
     search: "",
     fn: "", // the function whose code or callers are shown
-    at: "", // the chosen line in it, as FILE:NUMBER
+    at: "", // what is chosen in it: FILE:LINE, or loop:LOOP
     inverted: "",
     zoom: "", // in a flame graph, the functions down to the frame that fills it
     sort: "", // a column, with "-" in front for the reverse of its usual order
@@ -26,7 +26,7 @@ const DEFAULT_STATE = {
 /** What belongs to one view, and is dropped on leaving it. */
 export const VIEW_SETTINGS = { inverted: "", zoom: "", sort: "", colour: "" };
 
-export const NO_FILTERS = { ranks: "", thread: "", region: "", from: "", to: "" };
+export const NO_FILTERS = { ranks: "", threads: "", region: "", from: "", to: "" };
 
 /** @returns {State} */
 export function currentState() {

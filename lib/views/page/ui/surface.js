@@ -2,7 +2,7 @@
 // sight. Coordinates are those of the content, in CSS pixels.
 
 import { paint } from "./colours.js";
-import { clamp, h } from "./dom.js";
+import { h } from "./dom.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 
 const LEAST_DRAG = 4;
@@ -79,7 +79,11 @@ export class Surface {
      * @param {number} height
      */
     reveal(y, height) {
-        this.element.scrollTop = clamp(this.element.scrollTop, y + height - this.height, y);
+        const { element } = this;
+        element.scrollTop = Math.min(
+            y,
+            Math.max(element.scrollTop, y + height - element.clientHeight),
+        );
         this.redraw();
     }
 

@@ -12,7 +12,7 @@ const MORE_ROWS = 500;
  * @template Row
  * @typedef {object} Column
  * @property {string} title
- * @property {"figure" | "bar" | "name" | "text" | "code"} kind decides its width and alignment
+ * @property {"figure" | "bar" | "name" | "text" | "words" | "code"} kind decides its width and alignment
  * @property {(row: Row) => number | string} [value] to sort by, and to show if there is no cell
  * @property {(row: Row) => import("./dom.js").Child | import("./dom.js").Child[]} [cell]
  */

@@ -70,7 +70,7 @@ function changesTable({ state, selection }, differ) {
         },
         {
             title: "Self time is",
-            kind: "text",
+            kind: "words",
             value: (row) => Math.abs(row.change) / differ.noiseOf(row),
             cell: verdict,
         },

@@ -1,12 +1,12 @@
 // The bar above every view: the whole run in small, and the filters in force.
 
-import { parseRanks } from "../model/ranks.js";
-import { POOLED_THREADS } from "../model/run.js";
+import { parseNumbers } from "../model/members.js";
+import { ACTIVITY } from "../model/run.js";
 import { AXIS_HEIGHT, drawAxis, drawRange, rangeState } from "../ui/axis.js";
 import { Band, canvasOf } from "../ui/band.js";
 import { activityColour, paint } from "../ui/colours.js";
 import { h } from "../ui/dom.js";
-import { showCounted, showWeight } from "../ui/format.js";
+import { capitalised, showCounted, showWeight } from "../ui/format.js";
 import { NO_FILTERS, go } from "../ui/state.js";
 import { Surface } from "../ui/surface.js";
 import { choice, hint } from "../ui/widgets.js";
@@ -27,13 +27,15 @@ function overview({ state, run, selection, signal }) {
         const band = new Band(run, scale(), colours, run.activityOfMarks());
         const image = new ImageData(surface.width, height);
         data.threads.forEach((_, thread) => band.add(thread));
-        band.paintInto(image, 0, height, Math.max(band.greatestLoad, 1));
+        // Idle threads would dwarf the others, so blocked time sets the scale only when it is asked for.
+        const fullLoad = band.greatestLoad(selection.blocked ? ACTIVITY.count : ACTIVITY.blocked);
+        band.paintInto(image, 0, height, Math.max(fullLoad, 1));
         return canvasOf(image);
     };
     const surface = new Surface("overview of the run", signal, {
         draw: () => {
             const height = surface.height - AXIS_HEIGHT;
-            const key = [state.run, surface.width, paint("paper")].join();
+            const key = [state.run, state.blocked, surface.width, paint("paper")].join();
             if (overviewPicture.key !== key) overviewPicture = { key, canvas: picture(height) };
             surface.fill(paint("panel"), 0, AXIS_HEIGHT, surface.width, height);
             surface.pen.drawImage(overviewPicture.canvas, 0, AXIS_HEIGHT);
@@ -73,84 +75,74 @@ function filterField(state, key, placeholder, complaint) {
 }
 
 /**
+ * A field for a list of numbers, if there are several to choose from.
  * @param {State} state
- * @param {keyof State} key
- * @param {string[][]} options each a value and its label
+ * @param {"ranks" | "threads"} key
+ * @param {number[]} numbers
  */
-function filterMenu(state, key, options) {
-    /** @param {{target: HTMLSelectElement}} event */
-    const change = (event) => go({ [key]: event.target.value });
-    const items = [["", "all"], ...options].map(([value, label]) =>
-        h("option", { value, selected: value === state[key] }, label),
-    );
-    return h("select", { change, "data-key": key }, items);
+function listFilter(state, key, numbers) {
+    /** @param {string} text */
+    const complaint = (text) => {
+        const wanted = parseNumbers(text);
+        if (!wanted) return `List ${key} like 0,3,8-11.`;
+        return !numbers.some(wanted) && `The run has none of these ${key}.`;
+    };
+    const field = filterField(state, key, "all", complaint);
+    return (new Set(numbers).size > 1 || state[key]) && h("label", {}, capitalised(key), field);
+}
+
+/** @param {State} state */
+function timeFilter(state) {
+    /** @param {string} text */
+    const complaint = (text) => !/^(\d+\.?\d*|\.\d+) *s?$/.test(text) && "Give seconds, like 1.5.";
+    const from = filterField(state, "from", "start", complaint);
+    return h("label", {}, "Seconds", from, "to", filterField(state, "to", "end", complaint));
 }
 
 /** @param {Context} context */
-function filterControls({ state, run, selection }) {
-    const { ranks, threads, regions, thinned } = run.data;
-    /** @param {string} text */
-    const badRanks = (text) => {
-        const wanted = parseRanks(text);
-        return wanted
-            ? !ranks.some(wanted) && "The run has none of these ranks."
-            : "List ranks like 0,3,8-11.";
-    };
-    const badTime = (/** @type {string} */ text) =>
-        !(parseFloat(text) >= 0 && /^[\d.]+ *s?$/.test(text)) && "Give seconds, like 1.5.";
-    const numbers = [...new Set(threads.filter((it) => it.samples).map((it) => it.number))].sort(
-        (a, b) => a - b,
+function regionFilter({ state, run }) {
+    /** @param {{target: HTMLSelectElement}} event */
+    const change = (event) => go({ region: event.target.value });
+    const options = ["", ...run.data.regions.map((region) => region.path)].map((value) =>
+        h("option", { value, selected: value === state.region }, value || "all"),
     );
-    const threadOptions = numbers.map((it) => [
-        String(it),
-        it === POOLED_THREADS ? "others" : String(it),
-    ]);
-    /** @param {{target: HTMLInputElement}} event */
-    const change = (event) =>
-        go({ internals: event.target.checked ? "1" : "", zoom: "", fn: "", at: "" });
-    const internals = h("input", {
-        type: "checkbox",
-        checked: Boolean(state.internals),
-        change,
-        "data-key": "internals",
-    });
-    const filtered = Object.keys(NO_FILTERS).some((key) => state[/** @type {keyof State} */ (key)]);
-    const amount = `${showWeight(selection, selection.weight)}${selection.inEvents ? ` ${run.data.event}` : selection.blocked ? " blocked" : " of CPU time"}`;
+    const menu = h("select", { change, "data-key": "region" }, options);
+    return options.length > 1 && h("label", {}, "Region", menu);
+}
+
+/** @param {Context} context */
+function internalsSwitch({ state, run }) {
+    const change = () => go({ internals: state.internals ? "" : "1", zoom: "", fn: "", at: "" });
+    const checked = Boolean(state.internals);
+    const box = h("input", { type: "checkbox", checked, change, "data-key": "internals" });
+    const title = "Show what runs inside MPI, OpenMP and locks";
+    return run.functions.some((fn) => fn.folded) && h("label", { title }, box, "Internals");
+}
+
+/** @param {import("../model/selection.js").Selection} selection */
+function selectedAmount(selection) {
+    const { event, thinned } = selection.run.data;
+    const unit = selection.blocked ? "blocked" : (event ?? "of CPU time");
+    const samples = showCounted(selection.hits, "sample");
+    const source = thinned && selection.timed ? " of a thinned timeline" : "";
+    return `${showWeight(selection, selection.weight)} ${unit}, ${samples}${source}`;
+}
+
+/** @param {Context} context */
+function filterControls(context) {
+    const { state, run, selection } = context;
+    const threads = run.data.threads.filter((it) => it.samples).map((it) => it.number);
+    const filtered = Object.entries(state).some(([key, value]) => key in NO_FILTERS && value);
 
     return [
-        h(
-            "label",
-            {},
-            "Seconds",
-            filterField(state, "from", "start", badTime),
-            "to",
-            filterField(state, "to", "end", badTime),
-        ),
-        ranks.length > 1 && h("label", {}, "Ranks", filterField(state, "ranks", "all", badRanks)),
-        numbers.length > 1 && h("label", {}, "Thread", filterMenu(state, "thread", threadOptions)),
-        regions.length > 0 &&
-            h(
-                "label",
-                {},
-                "Region",
-                filterMenu(
-                    state,
-                    "region",
-                    regions.map(({ path }) => [path, path]),
-                ),
-            ),
-        run.hasBlockedTime && choice(state, "blocked", { "On the CPU": "", Blocked: "1" }),
-        run.functions.some((fn) => fn.folded) &&
-            h(
-                "label",
-                { title: "Show what runs inside MPI, OpenMP and locks" },
-                internals,
-                "Internals",
-            ),
+        timeFilter(state),
+        listFilter(state, "ranks", run.data.ranks),
+        listFilter(state, "threads", threads),
+        regionFilter(context),
+        run.hasBlockedTime && choice(state, "blocked", { CPU: "", Blocked: "1" }),
+        internalsSwitch(context),
         filtered && h("button", { click: () => go(NO_FILTERS), class: "clear" }, "Clear filters"),
-        hint(
-            `${amount}, ${showCounted(selection.hits, "sample")}${thinned && selection.timed ? " from a thinned timeline" : ""}`,
-        ),
+        hint(selectedAmount(selection)),
     ];
 }
 

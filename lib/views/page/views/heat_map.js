@@ -1,7 +1,7 @@
-// Ranks against functions.
+// Ranks, or threads, against functions.
 
-import { listRanks } from "../model/ranks.js";
-import { functionRows, hottest, spreadOf, weightsByRank } from "../model/rows.js";
+import { listNumbers, memberName } from "../model/members.js";
+import { functionRows, hottest, spreadOf, weightsByMember } from "../model/rows.js";
 import { roundStep } from "../ui/axis.js";
 import { activityColour, divergingPaint } from "../ui/colours.js";
 import { clamp, h } from "../ui/dom.js";
@@ -11,31 +11,34 @@ import { Surface } from "../ui/surface.js";
 import { choice, functionLink, hint, legend, swatch, toolbar } from "../ui/widgets.js";
 
 /** @typedef {import("../ui/state.js").Context} Context */
-/** @typedef {{title: string, label: import("../ui/dom.js").Child[], byRank: Float64Array, least: number, mean: number, most: number}} HeatRow */
+/** @typedef {{title: string, label: import("../ui/dom.js").Child[], byMember: Float64Array, least: number, mean: number, most: number}} HeatRow */
 
 const HEAT_ROW = 22;
 const HEAT_FUNCTIONS = 40;
-const LEAST_RANK_SPACING = 44;
+const LEAST_HEAT_SHARE = 0.001;
+const LEAST_NAME_SPACING = 44;
 /** Full colour takes at least this part of the largest time, so that an even job looks even. */
 const LEAST_FULL_DIFFERENCE = 0.25;
 
 /** @param {Context} context */
 function heatRows({ state, run, selection }) {
     const found = run.matching(state.search);
-    const rows = functionRows(selection).filter((row) => found[row.id]);
+    const rows = functionRows(selection).filter(
+        (row) => found[row.id] && (state.search || row.self >= LEAST_HEAT_SHARE * selection.weight),
+    );
     const functions = hottest(rows, HEAT_FUNCTIONS).map((row) => row.id);
-    const { ofActivity, ofFunction } = weightsByRank(selection, functions);
-    /** @type {(title: string, label: HeatRow["label"], byRank: Float64Array) => HeatRow} */
-    const heatRow = (title, label, byRank) => ({
+    const { ofActivity, ofFunction } = weightsByMember(selection, functions);
+    /** @type {(title: string, label: HeatRow["label"], byMember: Float64Array) => HeatRow} */
+    const heatRow = (title, label, byMember) => ({
         title,
         label,
-        byRank,
-        ...spreadOf(selection, byRank),
+        byMember,
+        ...spreadOf(selection, byMember),
     });
 
-    const activities = ofActivity.map((byRank, activity) => {
+    const activities = ofActivity.map((byMember, activity) => {
         const title = capitalised(run.data.activities[activity]);
-        return heatRow(title, [swatch(activityColour(activity)), h("strong", {}, title)], byRank);
+        return heatRow(title, [swatch(activityColour(activity)), h("strong", {}, title)], byMember);
     });
     return [
         ...activities.filter((row) => row.most),
@@ -46,18 +49,18 @@ function heatRows({ state, run, selection }) {
 }
 
 /**
- * Where ranks outnumber pixels, a cell shows the one that is furthest from the mean.
+ * Where members outnumber pixels, a cell shows the one that is furthest from the mean.
  * @param {HeatRow} row
- * @param {number[]} ranks
+ * @param {number[]} members
  * @param {number} cell
  * @param {number} cellCount
  */
-function rankOfCell({ byRank, mean }, ranks, cell, cellCount) {
-    const edge = (/** @type {number} */ at) => Math.floor((at * ranks.length) / cellCount);
-    let furthest = ranks[edge(cell)];
+function memberOfCell({ byMember, mean }, members, cell, cellCount) {
+    const edge = (/** @type {number} */ at) => Math.floor((at * members.length) / cellCount);
+    let furthest = members[edge(cell)];
     for (let i = edge(cell) + 1; i < edge(cell + 1); i++)
-        if (Math.abs(byRank[ranks[i]] - mean) > Math.abs(byRank[furthest] - mean))
-            furthest = ranks[i];
+        if (Math.abs(byMember[members[i]] - mean) > Math.abs(byMember[furthest] - mean))
+            furthest = members[i];
     return furthest;
 }
 
@@ -67,9 +70,9 @@ function rankOfCell({ byRank, mean }, ranks, cell, cellCount) {
  * @param {(row: HeatRow, weight: number) => string} fill
  */
 function heatSurface({ run, selection, signal }, rows, fill) {
-    const numbers = run.data.ranks;
-    const ranks = [...numbers.keys()].filter((rank) => selection.hasRank[rank]);
-    const cellCount = () => Math.min(ranks.length, surface.width);
+    const { noun, filter, numbers } = run.members;
+    const { members } = selection;
+    const cellCount = () => Math.min(members.length, surface.width);
     /** @type {(x: number, count: number) => number} */
     const partAt = (x, count) => clamp(Math.floor((x / surface.width) * count), 0, count - 1);
     /** @type {(part: number, count: number) => number} */
@@ -77,14 +80,15 @@ function heatSurface({ run, selection, signal }, rows, fill) {
 
     const draw = () => {
         const count = cellCount();
-        const step = roundStep((ranks.length * LEAST_RANK_SPACING) / surface.width);
-        for (let i = 0; i < ranks.length; i += step) {
-            const name = `${ranks.length <= 8 ? "rank " : ""}${numbers[ranks[i]]}`;
+        const step = roundStep((members.length * LEAST_NAME_SPACING) / surface.width);
+        for (let i = 0; i < members.length; i += step) {
+            const number = numbers[members[i]];
+            const name = members.length <= 8 ? memberName(noun, number) : String(number);
             surface.label(
                 name,
-                edgeOf(i, ranks.length) - 2,
+                edgeOf(i, members.length) - 2,
                 0,
-                2 * LEAST_RANK_SPACING,
+                2 * LEAST_NAME_SPACING,
                 HEAT_ROW,
                 "muted",
             );
@@ -92,7 +96,7 @@ function heatSurface({ run, selection, signal }, rows, fill) {
         rows.forEach((row, i) => {
             for (let cell = 0; cell < count; cell++) {
                 const [x, end] = [edgeOf(cell, count), edgeOf(cell + 1, count)];
-                const weight = row.byRank[rankOfCell(row, ranks, cell, count)];
+                const weight = row.byMember[memberOfCell(row, members, cell, count)];
                 const text = end - x > 60 ? showWeight(selection, weight, rows[0].most) : "";
                 surface.box(fill(row, weight), text, x, (i + 1) * HEAT_ROW, end - x, HEAT_ROW);
             }
@@ -104,26 +108,33 @@ function heatSurface({ run, selection, signal }, rows, fill) {
     /** @param {import("../ui/surface.js").Point} at */
     const cellAt = ({ x, y }) => {
         const row = rows[Math.floor(y / HEAT_ROW) - 1];
-        return row && { row, rank: rankOfCell(row, ranks, partAt(x, cellCount()), cellCount()) };
+        return (
+            row && { row, member: memberOfCell(row, members, partAt(x, cellCount()), cellCount()) }
+        );
     };
+    /** @type {Surface} */
     const surface = new Surface("heat map", signal, {
         draw,
         tip: (at) => {
-            const { row, rank } = cellAt(at) ?? {};
+            const { row, member } = cellAt(at) ?? {};
             if (!row) return undefined;
-            const weight = row.byRank[rank];
-            const line = `rank ${numbers[rank]}: ${showWeight(selection, weight)}`;
+            const weight = row.byMember[member];
+            const line = `${memberName(noun, numbers[member])}: ${showWeight(selection, weight)}`;
             return {
                 title: row.title,
                 lines: [line, `${showChange(selection, weight - row.mean)} from the mean`],
             };
         },
-        click: (at) => cellAt(at) && go({ ranks: String(numbers[cellAt(at).rank]) }),
+        click: (at) => cellAt(at) && go({ [filter]: String(numbers[cellAt(at).member]) }),
         dragged: (from, to) => {
             const [first, last] = [from.x, to.x]
                 .sort((a, b) => a - b)
-                .map((x) => partAt(x, ranks.length));
-            go({ ranks: listRanks(ranks.slice(first, last + 1).map((rank) => numbers[rank])) });
+                .map((x) => partAt(x, members.length));
+            go({
+                [filter]: listNumbers(
+                    members.slice(first, last + 1).map((member) => numbers[member]),
+                ),
+            });
         },
     });
     return surface.element;
@@ -191,7 +202,7 @@ export function heatMapView(context) {
     );
     const scale = choice(state, "colour", { "Against the mean": "", Time: "time" });
     return [
-        toolbar(scale, hint("Click or drag to select ranks."), legend(key)),
+        toolbar(scale, hint(`Click or drag to select ${context.run.members.filter}.`), legend(key)),
         h("div", { class: "scroll grow" }, grid),
     ];
 }

@@ -73,8 +73,7 @@ export class LanePainter {
     /** @param {Lane} lane */
     #isSelected({ thread, top, bottom }) {
         const { drag } = this.surface;
-        if (!drag || drag.from.x >= GUTTER)
-            return this.selection.hasThread(this.run.data.threads[thread]);
+        if (!drag || drag.from.x >= GUTTER) return this.selection.hasThread[thread];
         return bottom > Math.min(drag.from.y, drag.to.y) && top <= Math.max(drag.from.y, drag.to.y);
     }
 

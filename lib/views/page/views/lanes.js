@@ -1,7 +1,8 @@
 // What the timeline's lanes are, and what lies where in them.
 
 import { NONE } from "../model/data.js";
-import { POOLED_THREADS } from "../model/run.js";
+import { ROOT_FRAME } from "../model/frames.js";
+import { memberName } from "../model/members.js";
 import { densityOfMark, firstMarkFrom } from "../ui/band.js";
 import { clamp } from "../ui/dom.js";
 
@@ -9,7 +10,7 @@ import { clamp } from "../ui/dom.js";
 /** @typedef {import("../model/selection.js").Selection} Selection */
 
 export const SLICE_ROW = 16;
-const [LEAST_BAND, GREATEST_BAND] = [3, 26];
+const [LEAST_BAND, LEAST_BAND_WITH_REGIONS, GREATEST_BAND] = [3, 16, 32];
 /** Below this, the rest of a mark's time was a pause rather than a share of a busy core. */
 const LEAST_STEADY_DENSITY = 0.1;
 
@@ -45,11 +46,17 @@ export function depthOfRegion(run, region) {
 }
 
 /**
+ * From the outermost down, as in the call tree.
  * @param {Selection} selection
  * @param {number} mark
  */
 export function framesOfMark({ run, frameOfStack }, mark) {
-    return run.frames.pathTo(frameOfStack[run.marks.stack[mark]]);
+    const { links, standIn } = run.calls();
+    const frame = frameOfStack[run.marks.stack[mark]];
+    const path = [frame];
+    for (let at = links.parent[standIn[frame]]; at !== ROOT_FRAME; at = links.parent[at])
+        path.push(at);
+    return path.reverse();
 }
 
 /**
@@ -58,7 +65,7 @@ export function framesOfMark({ run, frameOfStack }, mark) {
  */
 function deepestStack(selection, thread) {
     const { first, stack } = selection.run.marks;
-    const { depth } = selection.run.frames;
+    const { depth } = selection.run.calls();
     const stacks = stack.subarray(first[thread], first[thread + 1]);
     return stacks.reduce((deepest, it) => Math.max(deepest, depth[selection.frameOfStack[it]]), 0);
 }
@@ -79,7 +86,7 @@ export function layOutLanes(selection, open, top, room) {
     return threads.map((thread) => {
         const isOpen = open.includes(thread);
         const bandHeight = isOpen ? GREATEST_BAND : closedHeight;
-        const spans = bandHeight === GREATEST_BAND ? run.spans[thread] : [];
+        const spans = bandHeight >= LEAST_BAND_WITH_REGIONS ? run.spans[thread] : [];
         const regionRows = spans.reduce(
             (rows, it) => Math.max(rows, depthOfRegion(run, it.region) + 1),
             0,
@@ -95,15 +102,15 @@ export function layOutLanes(selection, open, top, room) {
 }
 
 /**
- * "rank 3", "rank 3 thread 1", "thread 1"
+ * "rank 3", "rank 3 thread 1", "writer"
  * @param {Run} run
  * @param {number} id
  */
 export function laneName({ data }, id) {
     const { rank, number, process, name } = data.threads[id];
-    const thread = number === POOLED_THREADS ? "other threads" : `thread ${number}`;
+    const thread = name || memberName("thread", number);
     const parts = [data.ranks.length > 1 && `rank ${data.ranks[rank]}`, process, number && thread];
-    return parts.filter(Boolean).join(" ") || name || thread;
+    return parts.filter(Boolean).join(" ") || thread;
 }
 
 /**

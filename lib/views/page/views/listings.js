@@ -10,7 +10,7 @@ import { vectorTag } from "../ui/widgets.js";
 /** @typedef {import("../model/rows.js").Row} Row */
 
 /**
- * A row of a listing. `places` are the source lines that it belongs to, as FILE:NUMBER.
+ * A row of a listing. `places` are the source lines that it belongs to, as FILE:NUMBER, and its loop.
  * @typedef {{element: HTMLElement, places: string[], weight: number}} Listed
  */
 
@@ -26,7 +26,7 @@ function heatedRows(selection, rows) {
 
     /** @type {(row: Row | undefined, label: string, text: import("../ui/dom.js").Child[]) => HTMLElement} */
     return (row, label, text) => {
-        const inCalls = row && row.total - row.self > 1e-9 * row.total;
+        const inCalls = row && row.self < row.total / 2;
         const title =
             row &&
             `${showPart(selection, row.self)} here, ${showPart(selection, row.total)} with calls`;
@@ -53,12 +53,21 @@ const noteRow = (kind, ...text) => ({
  * The numbers of the sampled lines, and of those near them whose text the page has.
  * @param {import("../model/data.js").SourceFile} file
  * @param {Iterable<number>} sampled
+ * @param {number} head the line where the function starts, or Infinity
  */
-function lineNumbersAround(file, sampled) {
+function lineNumbersAround(file, sampled, head) {
     const numbers = new Set(sampled);
-    for (const number of [...numbers])
-        for (let near = number - LINES_AROUND; near <= number + LINES_AROUND; near++)
-            if (near in file.lines) numbers.add(near);
+    for (const number of [...numbers].sort((a, b) => a - b)) {
+        const first = head <= number ? head : number - LINES_AROUND;
+        for (let near = number + 1; near <= number + LINES_AROUND && near in file.lines; near++)
+            numbers.add(near);
+        for (
+            let near = number - 1;
+            near >= first && near in file.lines && !numbers.has(near);
+            near--
+        )
+            numbers.add(near);
+    }
     return [...numbers].sort((a, b) => a - b);
 }
 
@@ -73,6 +82,8 @@ export function sourceListing(selection, fn) {
         ({ id }) => lines.fn[id] === fn && lines.file[id] !== NONE,
     );
     const makeRow = heatedRows(selection, rows);
+    const { file: home, line: head } = selection.run.functions[fn];
+    const outerLoops = new Set(data.loops.map((loop) => loop.parent));
     /** @type {Listed[]} */
     const listing = [];
 
@@ -80,18 +91,32 @@ export function sourceListing(selection, fn) {
         const file = data.files[id];
         const inFile = rows.filter((row) => lines.file[row.id] === id);
         const byNumber = new Map(inFile.map((row) => [lines.number[row.id], row]));
-        const loops = data.loops.filter((loop) => loop.file === id && loop.label);
+        const loops = [...data.loops.keys()].filter(
+            (loop) => data.loops[loop].file === id && data.loops[loop].fn === fn,
+        );
 
         listing.push(noteRow("title", file.path, file.warning && h("em", {}, file.warning)));
-        lineNumbersAround(file, byNumber.keys()).forEach((number, i, numbers) => {
-            const row = byNumber.get(number);
-            const labels = new Set(loops.filter((it) => it.first === number).map((it) => it.label));
-            const text = [file.lines[number], ...[...labels].map((label) => vectorTag(label))];
-            if (i && numbers[i - 1] !== number - 1 && number in file.lines)
-                listing.push(noteRow("gap"));
-            const element = makeRow(row, String(number || "?"), text);
-            listing.push({ element, places: [`${id}:${number}`], weight: row?.total ?? 0 });
-        });
+        lineNumbersAround(file, byNumber.keys(), (id === home && head) || Infinity).forEach(
+            (number, i, numbers) => {
+                const row = byNumber.get(number);
+                const around = loops.filter(
+                    (loop) => data.loops[loop].first <= number && number <= data.loops[loop].last,
+                );
+                const starting = around.filter(
+                    (loop) => data.loops[loop].first === number && !outerLoops.has(loop),
+                );
+                const labels = new Set(starting.map((loop) => data.loops[loop].label));
+                const text = [file.lines[number], ...[...labels].map((label) => vectorTag(label))];
+                if (i && numbers[i - 1] !== number - 1 && number in file.lines)
+                    listing.push(noteRow("gap"));
+                const element = makeRow(row, String(number || "?"), text);
+                listing.push({
+                    element,
+                    places: [`${id}:${number}`, ...around.map((loop) => `loop:${loop}`)],
+                    weight: row?.total ?? 0,
+                });
+            },
+        );
     }
     return listing;
 }
@@ -111,7 +136,11 @@ function sampledInstructions(selection, fn) {
     for (let frame = 0; frame < frames.count; frame++) {
         if (frames.fn[frame] !== fn || !total[frame]) continue;
         const [instruction, line] = [sites.instruction[frames.site[frame]], frames.line[frame]];
-        if (instruction >= 0) places.set(instruction, `${lines.file[line]}:${lines.number[line]}`);
+        if (instruction >= 0)
+            places.set(
+                instruction,
+                lines.file[line] === NONE ? "" : `${lines.file[line]}:${lines.number[line]}`,
+            );
     }
     return places;
 }
@@ -141,23 +170,23 @@ export function assemblyListing(selection, fn) {
         code.forEach(([address, text, file, line, loop, vector], i) => {
             const [, , lastFile, lastLine, lastLoop] = code[i - 1] ?? [];
             const own = placeOf.get(first + i);
-            const row = own ? byInstruction.get(first + i) : undefined;
+            const row = placeOf.has(first + i) ? byInstruction.get(first + i) : undefined;
             const moved = file !== lastFile || line !== lastLine;
             const place = moved && h("span", { class: "place" }, run.place(file, line));
             const element = makeRow(row, address.toString(16), [text, vectorTag(vector), place]);
 
             if (loop !== lastLoop && loop !== NONE) {
-                const { file, first, last, label, mnemonics } = loops[loop];
+                const { label, mnemonics } = loops[loop];
                 listing.push(
-                    noteRow(
-                        "loop",
-                        `loop ${run.place(file, first, last)}`,
-                        vectorTag(label, mnemonics),
-                    ),
+                    noteRow("loop", `loop ${run.placeOfLoop(loop)}`, vectorTag(label, mnemonics)),
                 );
             }
             element.classList.toggle("looped", loop !== NONE);
-            const places = [...(own ? [own] : []), ...(file === NONE ? [] : [`${file}:${line}`])];
+            const places = [
+                ...(own ? [own] : []),
+                ...(file === NONE ? [] : [`${file}:${line}`]),
+                ...(loop === NONE ? [] : [`loop:${loop}`]),
+            ];
             listing.push({ element, places, weight: row?.total ?? 0 });
         });
     });

@@ -1,7 +1,8 @@
 // The view that the page opens on.
 
 import { NONE } from "../model/data.js";
-import { functionRows, hottest, hottestFrames, spreadOf, weightsByRank } from "../model/rows.js";
+import { memberName } from "../model/members.js";
+import { functionRows, hottest, hottestFrames, spreadOf, weightsByMember } from "../model/rows.js";
 import { activityColour } from "../ui/colours.js";
 import { h } from "../ui/dom.js";
 import { capitalised, largestOf, showShare, showWeight } from "../ui/format.js";
@@ -13,14 +14,14 @@ import { codeState, functionLink, legend, link, shareBar } from "../ui/widgets.j
 /** @typedef {import("../model/run.js").Run} Run */
 
 const SUMMARY_FUNCTIONS = 10;
-const SUMMARY_RANK_BARS = 8;
-const SUMMARY_RANK_COLUMNS = 4;
+const SUMMARY_MEMBER_BARS = 8;
+const SUMMARY_MEMBER_COLUMNS = 4;
 const SUMMARY_PROBLEMS = 8;
 const QUOTED_LINES = 4;
 
 /** @type {Record<string, string>} The view that shows each kind of finding best. */
 const VIEW_OF_FINDING = {
-    "rank-imbalance": "ranks",
+    "rank-imbalance": "heat",
     "thread-imbalance": "timeline",
     "shared-cores": "timeline",
     "scalar-loop": "loops",
@@ -84,23 +85,26 @@ function findingItem(run, { kind, headline, detail, advice, evidence }) {
 }
 
 /**
- * A bar for each rank, or for the ranks that work least and most.
+ * A bar for each member, or for the members that work least and most.
  * @param {Context} context
  * @param {Float64Array[]} ofActivity
- * @param {number[]} ranks
  */
-function activityBars({ run, selection }, ofActivity, ranks) {
-    const byWork = [...ranks].sort((a, b) => ofActivity[0][b] - ofActivity[0][a]);
-    const few = ranks.length <= SUMMARY_RANK_BARS;
-    const shown = few ? ranks : [byWork[0], byWork[byWork.length >> 1], byWork[byWork.length - 1]];
-    const sumOf = (/** @type {number} */ rank) =>
-        ofActivity.reduce((sum, byRank) => sum + byRank[rank], 0);
+function activityBars({ run, selection }, ofActivity) {
+    const { noun, filter, numbers } = run.members;
+    const { members } = selection;
+    const byWork = [...members].sort((a, b) => ofActivity[0][b] - ofActivity[0][a]);
+    const few = members.length <= SUMMARY_MEMBER_BARS;
+    const shown = few
+        ? members
+        : [byWork[0], byWork[byWork.length >> 1], byWork[byWork.length - 1]];
+    const sumOf = (/** @type {number} */ member) =>
+        ofActivity.reduce((sum, byMember) => sum + byMember[member], 0);
     const largest = largestOf(shown, sumOf);
 
-    const bars = shown.flatMap((rank, i) => {
-        const parts = ofActivity.map((byRank, activity) => {
-            const share = byRank[rank] / largest;
-            const text = showWeight(selection, byRank[rank], largest);
+    const bars = shown.flatMap((member, i) => {
+        const parts = ofActivity.map((byMember, activity) => {
+            const share = byMember[member] / largest;
+            const text = showWeight(selection, byMember[member], largest);
             const style = `width:${100 * share}%;background:var(--${activityColour(activity)})`;
             return (
                 share > 0 &&
@@ -111,14 +115,16 @@ function activityBars({ run, selection }, ofActivity, ranks) {
                 )
             );
         });
-        const name = `rank ${run.data.ranks[rank]}${few ? "" : [", most work", ", median", ", least work"][i]}`;
+        const name =
+            memberName(noun, numbers[member]) +
+            (few ? "" : [", most work", ", median", ", least work"][i]);
         return [
-            link({ ranks: String(run.data.ranks[rank]) }, {}, name),
+            link({ [filter]: String(numbers[member]) }, {}, name),
             h("div", { class: "stacked" }, parts),
         ];
     });
-    const entries = ofActivity.flatMap((byRank, activity) => {
-        const share = byRank.reduce((a, b) => a + b) / selection.weight;
+    const entries = ofActivity.flatMap((byMember, activity) => {
+        const share = byMember.reduce((a, b) => a + b) / selection.weight;
         return share
             ? [[activityColour(activity), `${run.data.activities[activity]} ${showShare(share)}`]]
             : [];
@@ -130,27 +136,28 @@ function activityBars({ run, selection }, ofActivity, ranks) {
 function timeCard(context) {
     const { run, selection } = context;
     const rows = hottest(functionRows(selection), SUMMARY_FUNCTIONS);
-    const { ofActivity, ofFunction } = weightsByRank(
+    const { ofActivity, ofFunction } = weightsByMember(
         selection,
         rows.map((row) => row.id),
     );
-    const ranks = [...run.data.ranks.keys()].filter((rank) => selection.hasRank[rank]);
+    const { members } = selection;
+    const { noun, numbers } = run.members;
     const frames = hottestFrames(selection);
-    const largest = largestOf(ofFunction, (byRank) => spreadOf(selection, byRank).most);
+    const largest = largestOf(ofFunction, (byMember) => spreadOf(selection, byMember).most);
 
     /** @typedef {import("../ui/table.js").Column<number>} Column */
-    /** @type {(title: string, weight: (byRank: Float64Array) => number) => Column} */
+    /** @type {(title: string, weight: (byMember: Float64Array) => number) => Column} */
     const figure = (title, weight) => ({
         title,
         kind: "figure",
         cell: (i) => showWeight(selection, weight(ofFunction[i]), largest),
     });
     const figures =
-        ranks.length <= SUMMARY_RANK_COLUMNS
-            ? ranks.map((rank) =>
+        members.length <= SUMMARY_MEMBER_COLUMNS
+            ? members.map((member) =>
                   figure(
-                      ranks.length > 1 ? `Rank ${run.data.ranks[rank]}` : "Self",
-                      (it) => it[rank],
+                      members.length > 1 ? capitalised(memberName(noun, numbers[member])) : "Self",
+                      (it) => it[member],
                   ),
               )
             : /** @type {const} */ (["least", "mean", "most"]).map((key) =>
@@ -179,8 +186,8 @@ function timeCard(context) {
     const title = selection.inEvents ? `Where the ${run.data.event} are` : "Where the time goes";
     return card(
         title,
-        run.activities.length + ranks.length > 2 &&
-            h("div", {}, activityBars(context, ofActivity, ranks)),
+        run.activities.length + members.length > 2 &&
+            h("div", {}, activityBars(context, ofActivity)),
         table,
     );
 }
@@ -203,6 +210,7 @@ export function summaryView(context) {
         );
     const timeOrNothing =
         selection.weight > 0 ? timeCard(context) : card("No samples", "Nothing was sampled here.");
+    const manyFindings = findings.flatMap((it) => it.evidence).length > 1;
     const aboutCard = card("The run", h("dl", {}, terms));
 
     return [
@@ -219,8 +227,8 @@ export function summaryView(context) {
             h(
                 "div",
                 { class: "cards" },
-                h("div", {}, timeOrNothing, findingsCard && aboutCard),
-                h("div", {}, findingsCard || aboutCard),
+                h("div", {}, timeOrNothing, manyFindings && aboutCard),
+                h("div", {}, findingsCard, !manyFindings && aboutCard),
             ),
         ),
     ];

@@ -18,7 +18,7 @@ import {
 /** @typedef {import("../ui/state.js").Context} Context */
 /** @typedef {import("../model/rows.js").Row} Row */
 /** @typedef {import("../ui/table.js").Column<Row>} Column */
-/** @typedef {{fn: number, file: number, first: number, last?: number}} Where */
+/** A row's function, its place in words, and the place to show in its code. @typedef {{fn: number, place: string, at: string}} Where */
 
 /**
  * @param {Context} context
@@ -30,16 +30,11 @@ function codeTable({ state, run, selection }, allRows, whereOf, moreColumns) {
     const found = state.search && run.matching(state.search);
     const frames = hottestFrames(selection);
     const fnOf = (/** @type {Row} */ row) => whereOf(row.id).fn;
-    /** @param {Row} row */
-    const placeOf = (row) => {
-        const { file, first, last } = whereOf(row.id);
-        return run.place(file, first, last);
-    };
+    const placeOf = (/** @type {Row} */ row) => whereOf(row.id).place;
     /** @param {Row} row */
     const nameCell = (row) => {
-        const { fn, file, first } = whereOf(row.id);
-        const line = state.view === "functions" ? {} : codeState(fn, file, first);
-        return h("span", { class: "indent" }, functionLink(run, fn, line), callersLink(fn));
+        const { fn, at } = whereOf(row.id);
+        return h("span", { class: "indent" }, functionLink(run, fn, { at }), callersLink(fn));
     };
     /** @param {Row} row */
     const bar = (row) =>
@@ -51,6 +46,7 @@ function codeTable({ state, run, selection }, allRows, whereOf, moreColumns) {
     const rows = found
         ? allRows.filter((row) => found[fnOf(row)] || placeOf(row).includes(state.search))
         : allRows;
+    rows.sort((a, b) => b.total - a.total); // decides among equals
     /** @type {Column[]} */
     const columns = [
         { title: "Share", kind: "bar", value: (row) => row.self, cell: bar },
@@ -79,7 +75,11 @@ function codeTable({ state, run, selection }, allRows, whereOf, moreColumns) {
 export function functionsView(context) {
     const { run, selection } = context;
     /** @param {number} fn */
-    const whereOf = (fn) => ({ fn, file: run.functions[fn].file, first: run.functions[fn].line });
+    const whereOf = (fn) => ({
+        fn,
+        place: run.place(run.functions[fn].file, run.functions[fn].line),
+        at: "",
+    });
 
     return codeTable(context, functionRows(selection), whereOf, [
         { title: "Module", kind: "text", value: (row) => run.moduleName(row.id) },
@@ -95,7 +95,13 @@ export function loopsView(context) {
 
     if (!rows.length)
         return [emptyNote("None of these samples lies in a loop whose code is known.")];
-    return codeTable(context, rows, (id) => loops[id], [
+    /** @param {number} id */
+    const whereOf = (id) => ({
+        fn: loops[id].fn,
+        place: context.run.placeOfLoop(id),
+        at: `loop:${id}`,
+    });
+    return codeTable(context, rows, whereOf, [
         { title: "Arithmetic", kind: "code", value: (row) => loops[row.id].label, cell },
     ]);
 }
@@ -104,7 +110,11 @@ export function loopsView(context) {
 export function linesView(context) {
     const { lines, data } = context.run;
     /** @param {number} id */
-    const whereOf = (id) => ({ fn: lines.fn[id], file: lines.file[id], first: lines.number[id] });
+    const whereOf = (id) => ({
+        fn: lines.fn[id],
+        place: context.run.placeOfLine(id),
+        at: codeState(NONE, lines.file[id], lines.number[id]).at,
+    });
     /** @param {Row} row */
     const value = ({ id }) =>
         lines.file[id] === NONE

@@ -1,6 +1,6 @@
 // The timeline, and how it answers the mouse and the keys.
 
-import { listRanks } from "../model/ranks.js";
+import { listNumbers, memberName } from "../model/members.js";
 import { AXIS_HEIGHT, rangeState, secondsText } from "../ui/axis.js";
 import { densityOfMark, timeOfX } from "../ui/band.js";
 import { activityColour, paint, regionColour } from "../ui/colours.js";
@@ -113,7 +113,10 @@ class Timeline {
                 at.x < TOGGLE_WIDTH
                     ? "Show or hide its stacks"
                     : "Click or drag to select; Shift adds";
-            return { title: name, lines: [run.data.threads[lane.thread].name, help] };
+            return {
+                title: name,
+                lines: [memberName("thread", run.data.threads[lane.thread].number), help],
+            };
         }
         const slice = this.#sliceAt(at);
         if (!slice) return undefined;
@@ -166,7 +169,7 @@ class Timeline {
     }
 
     /**
-     * Along the lanes a drag selects a range of time; down their names, ranks.
+     * Along the lanes a drag selects a range of time; down their names, members.
      * @param {Point} from
      * @param {Point} to
      * @param {boolean} adding
@@ -178,15 +181,11 @@ class Timeline {
 
         const [top, bottom] = [Math.min(from.y, to.y), Math.max(from.y, to.y)];
         const lanes = this.lanes.filter((lane) => lane.bottom > top && lane.top <= bottom);
-        const threads = lanes.map((lane) => run.data.threads[lane.thread]);
-        if (run.data.ranks.length === 1) {
-            const thread = threads.length === 1 ? String(threads[0].number) : "";
-            return this.go({ thread: thread === state.thread ? "" : thread });
-        }
-        const chosen = new Set(threads.map((thread) => thread.rank));
-        const kept = adding && state.ranks ? selection.hasRank : [];
-        const ranks = listRanks(run.data.ranks.filter((_, rank) => chosen.has(rank) || kept[rank]));
-        this.go({ ranks: ranks === state.ranks ? "" : ranks });
+        const { filter, numbers, ofThread } = run.members;
+        const chosen = new Set(lanes.map((lane) => ofThread[lane.thread]));
+        const kept = adding && state[filter] ? selection.hasMember : [];
+        const list = listNumbers(numbers.filter((_, member) => chosen.has(member) || kept[member]));
+        this.go({ [filter]: list === state[filter] ? "" : list });
     }
 
     #windowText() {
