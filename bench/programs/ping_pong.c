@@ -1,0 +1,44 @@
+// Prints the time, in seconds, that a short message takes from rank 0 to rank 1.
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// A batch spans several samples, so its time includes their cost.
+enum { BATCHES = 15, ROUNDS = 50000 };
+
+static int ascending(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+
+    return (first > second) - (first < second);
+}
+
+static double time_batch(int rank)
+{
+    double message = 0, start = MPI_Wtime();
+
+    for (int round = 0; round < ROUNDS; round++) {
+        if (rank == 0)
+            MPI_Send(&message, 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
+        MPI_Recv(&message, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (rank == 1)
+            MPI_Send(&message, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
+    }
+    return (MPI_Wtime() - start) / (2 * ROUNDS);
+}
+
+int main(int argc, char **argv)
+{
+    double times[BATCHES];
+    int rank;
+
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (int batch = 0; batch < BATCHES; batch++)
+        times[batch] = time_batch(rank);
+    qsort(times, BATCHES, sizeof *times, ascending);
+    if (rank == 0)
+        printf("%.6g\n", times[BATCHES / 2]);
+    MPI_Finalize();
+    return 0;
+}
