@@ -14,6 +14,9 @@ build_for_both() {
 # Open MPI would look for fast networks first, which takes longer than these jobs.
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader,tcp OMPI_MCA_mtl=^ofi,psm,psm2 OMPI_MCA_osc=^ucx
 
+# Tests may share their cores, where polling would take most of the time.
+export OMPI_MCA_mpi_yield_when_idle=1
+
 # line_of MARK FILE: the number of the line in a test program that ends in MARK.
 line_of() {
     grep -n " $1\$" "$PROGRAMS/$2" | cut -d: -f1

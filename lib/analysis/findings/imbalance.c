@@ -9,6 +9,11 @@
 
 /* Equal work takes unequal time on a shared or throttled core, by nearly this much. */
 static const double least_saving_share = 0.1;
+
+/* Polling on too few cores swells the CPU time. A saving that is this part of the work is
+ * reported from a smaller share. */
+static const double gross_saving_part = 0.25, least_gross_saving_share = 0.02;
+
 static const double least_saving_ns = 20 * HL_NS_PER_MS;
 
 /* Standard errors, beyond those that the largest of so many workers has by chance. */
@@ -58,7 +63,9 @@ bool hl_measure_imbalance(const struct hl_crew *crew, struct hl_imbalance *imbal
     *imbalance = (struct hl_imbalance){
         .saving = saving, .share = hl_fraction(saving, most_cpu), .divide = mean + saving / 2};
     divide_crew(crew, imbalance);
-    return imbalance->share >= least_saving_share && saving >= least_saving_ns &&
+    double least_share =
+        saving >= gross_saving_part * most ? least_gross_saving_share : least_saving_share;
+    return imbalance->share >= least_share && saving >= least_saving_ns &&
            saving > (sqrt(2 * log(count)) + safety_margin) * error;
 }
 
@@ -67,7 +74,8 @@ static bool is_compared_work(const struct hl_crew *crew, const struct hl_sample 
     const struct hl_model *model = crew->totals->model;
 
     return hl_sample_activity(model, sample) == HL_ACTIVITY_WORK &&
-           (!crew->parallel_only || crew->totals->stacks[sample->stack].in_openmp) &&
+           (crew->kind == HL_ALL_WORK ||
+            crew->totals->stacks[sample->stack].in_openmp == (crew->kind == HL_PARALLEL_WORK)) &&
            (crew->function == HL_NONE || crew->function == hl_stack_function(model, sample->stack));
 }
 

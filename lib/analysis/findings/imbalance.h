@@ -14,12 +14,15 @@ struct hl_worker {
     uint64_t hits; /* in `cpu` */
 };
 
+/* Which work is compared, by whether it lies in an OpenMP region. */
+enum hl_work_kind { HL_ALL_WORK, HL_PARALLEL_WORK, HL_SERIAL_WORK };
+
 struct hl_crew {
     const struct hl_totals *totals;
     const char *noun; /* "rank" or "thread" */
     enum hl_activity waiting;
-    bool parallel_only; /* only the work in OpenMP regions is compared */
-    hl_id function;     /* only its work is compared; or HL_NONE */
+    enum hl_work_kind kind;
+    hl_id function; /* only its work is compared; or HL_NONE */
     HL_VECTOR(struct hl_worker) workers;
 };
 

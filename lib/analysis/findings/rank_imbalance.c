@@ -6,6 +6,9 @@
 /* A profile that was cut short can be compared only if it covers this part of the longest. */
 static const double least_covered_part = 0.95;
 
+/* Some small function is uneven in every job. */
+static const double least_phase_share = 0.1;
+
 /* A rank is as slow as its busiest thread. If it hands work to thread after thread, or to child
  * after child, then it is as slow as all of that spread over the job's usual team. */
 static struct hl_worker worker_of(const struct hl_totals *totals, const struct hl_rank *rank)
@@ -80,7 +83,8 @@ static bool find_uneven_phase(struct hl_crew *crew, const struct hl_summary *sum
     if (!most_uneven)
         return false;
     narrow_to_function(crew, most_uneven->function);
-    return hl_measure_imbalance(crew, imbalance) && hl_light_workers_wait(crew, imbalance);
+    return hl_measure_imbalance(crew, imbalance) && imbalance->share >= least_phase_share &&
+           hl_light_workers_wait(crew, imbalance);
 }
 
 void hl_find_rank_imbalance(const struct hl_totals *totals, struct hl_summary *summary)

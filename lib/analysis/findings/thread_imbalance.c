@@ -13,8 +13,9 @@ static void enlist_team(struct hl_crew *crew, const struct hl_process *process)
     crew->workers.count = 0;
     HL_EACH_IN(thread, model->threads, process->threads) {
         const struct hl_thread_total *total = &crew->totals->threads[thread - model->threads.at];
-        uint64_t work =
-            crew->parallel_only ? total->parallel_work : total->by_activity[HL_ACTIVITY_WORK];
+        uint64_t work = crew->kind == HL_PARALLEL_WORK
+                            ? total->parallel_work
+                            : total->by_activity[HL_ACTIVITY_WORK] - total->parallel_work;
         if (total->in_openmp && total->working)
             HL_PUSH(crew->workers,
                     (struct hl_worker){thread->number, thread->samples, 1, thread->samples,
@@ -30,7 +31,7 @@ static bool measure_team(struct hl_crew *crew, const struct hl_process *process,
 {
     enlist_team(crew, process);
     return hl_measure_imbalance(crew, imbalance) &&
-           (crew->parallel_only || imbalance->share >= least_serial_share);
+           (crew->kind == HL_PARALLEL_WORK || imbalance->share >= least_serial_share);
 }
 
 static bool asks_for_work(const struct hl_code *code)
@@ -88,7 +89,7 @@ static bool find_uneven_teams(struct hl_crew *crew, struct hl_findings *findings
     /* Where work is handed out on demand, a thread that got less of a core does less, and yet
      * nobody waits. Elsewhere the waiting may be unseen: threads sleep at long barriers. */
     bool found = worst && measure_team(crew, worst, &imbalance) &&
-                 (!crew->parallel_only || hl_light_workers_wait(crew, &imbalance) ||
+                 (crew->kind == HL_SERIAL_WORK || hl_light_workers_wait(crew, &imbalance) ||
                   !is_dynamic(crew->totals, worst));
     if (found) {
         struct hl_strings *strings = &findings->strings;
@@ -98,7 +99,7 @@ static bool find_uneven_teams(struct hl_crew *crew, struct hl_findings *findings
         struct hl_finding *finding = hl_report_imbalance(
             crew, &imbalance, HL_FINDING_THREAD_IMBALANCE, scope, core_ns / worst_saving, findings);
         finding->ranks = hl_list_numbers(strings, &ranks);
-        finding->advice = crew->parallel_only
+        finding->advice = crew->kind == HL_PARALLEL_WORK
                               ? "Split the iterations by their cost, or try schedule(dynamic)."
                               : "This code is outside the parallel regions, so one thread runs it.";
         if (ranks.count > 1)
@@ -111,11 +112,11 @@ static bool find_uneven_teams(struct hl_crew *crew, struct hl_findings *findings
 
 void hl_find_thread_imbalance(const struct hl_totals *totals, struct hl_summary *summary)
 {
-    struct hl_crew crew = {totals, "thread", HL_ACTIVITY_OPENMP_WAIT, .parallel_only = true,
+    struct hl_crew crew = {totals, "thread", HL_ACTIVITY_OPENMP_WAIT, HL_PARALLEL_WORK,
                            .function = HL_NONE};
 
     if (!find_uneven_teams(&crew, &summary->findings)) {
-        crew.parallel_only = false;
+        crew.kind = HL_SERIAL_WORK;
         find_uneven_teams(&crew, &summary->findings);
     }
     free(crew.workers.at);
