@@ -130,11 +130,10 @@ static const char *name_of_spot(const struct hl_model *model, const struct hl_ho
     return kept;
 }
 
-static bool has_imbalance(const struct hl_summary *summary)
+static bool has_finding(const struct hl_summary *summary, enum hl_finding_kind kind)
 {
     HL_EACH(finding, summary->findings.list)
-        if (finding->kind == HL_FINDING_RANK_IMBALANCE ||
-            finding->kind == HL_FINDING_THREAD_IMBALANCE)
+        if (finding->kind == kind)
             return true;
     return false;
 }
@@ -145,8 +144,12 @@ static const char *bound_by(const struct hl_model *model, const struct hl_summar
     uint64_t openmp = time[HL_ACTIVITY_OPENMP_WAIT] + time[HL_ACTIVITY_OPENMP_OVERHEAD];
     uint64_t most = HL_MAX(openmp, HL_MAX(time[HL_ACTIVITY_MPI], time[HL_ACTIVITY_LOCK]));
 
-    if (summary->off_cpu_ns > summary->cpu_ns && !model->narrowed)
-        return "Mostly off the CPU";
+    if (summary->off_cpu_ns > summary->cpu_ns && !model->narrowed) {
+        if (has_finding(summary, HL_FINDING_SHARED_CORES))
+            return "Short of cores";
+        return model->blocked_hits ? "Mostly off the CPU"
+                                   : "Mostly off the CPU (--wall shows where)";
+    }
     if ((double)most < deciding_share * (double)model->weight)
         return summary->system_ns > summary->user_ns ? "Mostly in the kernel" : "Compute-bound";
     if (most == time[HL_ACTIVITY_MPI])
@@ -166,7 +169,8 @@ static const char *verdict_of(const struct hl_model *model, struct hl_summary *s
                                   name_of_spot(model, start, &summary->strings));
     if (model->event)
         return advice;
-    if (has_imbalance(summary))
+    if (has_finding(summary, HL_FINDING_RANK_IMBALANCE) ||
+        has_finding(summary, HL_FINDING_THREAD_IMBALANCE))
         balance = ", with uneven work";
     else if (model->ranks.count > 1)
         balance = ", with even work";
@@ -180,6 +184,8 @@ static const char *next_command(const struct hl_model *model, struct hl_summary 
     const struct hl_hotspot *start = hottest_work(summary);
     const char *path = model->path ? shell_word(model->path, strings) : "";
 
+    if (model->blocked_weight > model->weight && !model->event)
+        return hl_intern_format(strings, "hotline report --by wait %s", path);
     if (!start)
         return hl_intern_format(strings, "hotline tree %s", path);
     /* Of code without a name, what matters is who calls it. */

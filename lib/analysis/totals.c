@@ -3,7 +3,7 @@
 #include <libiberty/libiberty.h>
 
 /* A thread works if it ran for this part of the time of its process's busiest one. */
-static const double working_part = 0.05;
+static const double working_part = 0.1;
 
 /* Disassembling pays only for a function with this share of the job. */
 static const double hot_function_share = 0.005;
@@ -71,6 +71,18 @@ static int by_time(const void *a, const void *b)
                                    : HL_COMPARE(second->change, first->change);
 }
 
+static bool is_working(const struct hl_thread *thread, const struct hl_thread_total *total,
+                       uint64_t busiest_ns)
+{
+    bool only_serves_mpi =
+        thread->number != 0 && total->by_activity[HL_ACTIVITY_MPI] == total->weight;
+
+    if (thread->number == HL_POOLED_THREADS || !total->hits)
+        return false;
+    return total->in_openmp ||
+           (!only_serves_mpi && (double)thread->cpu_ns >= working_part * (double)busiest_ns);
+}
+
 /* Marks the working threads of PROCESS, and returns how many of them lived at once. */
 static uint32_t find_team(struct hl_totals *totals, const struct hl_process *process)
 {
@@ -84,9 +96,7 @@ static uint32_t find_team(struct hl_totals *totals, const struct hl_process *pro
             busiest_ns = HL_MAX(busiest_ns, thread->cpu_ns);
     HL_EACH_IN(thread, model->threads, process->threads) {
         struct hl_thread_total *total = &totals->threads[thread - model->threads.at];
-        total->working =
-            thread->number != HL_POOLED_THREADS && total->hits &&
-            (total->in_openmp || (double)thread->cpu_ns >= working_part * (double)busiest_ns);
+        total->working = is_working(thread, total, busiest_ns);
         if (total->working) {
             HL_PUSH(changes, (struct team_change){thread->started_at, 1});
             HL_PUSH(changes, (struct team_change){thread->ended_at, -1});

@@ -11,19 +11,40 @@ program hybrid
 #if !defined(USE_MPI_F08) && !defined(USE_MPI)
   include 'mpif.h'
 #endif
-  integer, parameter :: rounds = 30000000
+  integer, parameter :: rounds = 1000000
+  real(8), parameter :: seconds = 0.05
   integer :: status, i
+  real(8) :: start
   real(8), volatile :: x
 
   call MPI_Init(status)
-  !$omp parallel num_threads(2) private(i, x)
+  !$omp parallel num_threads(2) private(i, x, start)
   x = 1
-  if (omp_get_thread_num() == 0) then
-    do i = 1, rounds; x = x * 0.5 + 1; end do ! MAIN
-  else
-    do i = 1, rounds; x = x * 0.25 + 2; end do ! WORKER
-  end if
+  start = thread_seconds()
+  do while (thread_seconds() < start + seconds)
+    if (omp_get_thread_num() == 0) then
+      do i = 1, rounds; x = x * 0.5 + 1; end do ! MAIN
+    else
+      do i = 1, rounds; x = x * 0.25 + 2; end do ! WORKER
+    end if
+  end do
   !$omp end parallel
   call MPI_Barrier(MPI_COMM_WORLD, status)
   if (command_argument_count() == 0) call MPI_Finalize(status)
+contains
+  real(8) function thread_seconds()
+    use iso_c_binding
+    interface
+      subroutine clock_gettime(clock, time) bind(c)
+        import c_int, c_long
+        integer(c_int), value :: clock
+        integer(c_long) :: time(2)
+      end subroutine
+    end interface
+    integer(c_int), parameter :: thread_cpu_clock = 3
+    integer(c_long) :: time(2)
+
+    call clock_gettime(thread_cpu_clock, time)
+    thread_seconds = time(1) + time(2) * 1d-9
+  end function
 end program
