@@ -1,6 +1,6 @@
 #include "analysis/captions.h"
 
-#include "analysis/find.h"
+#include "analysis/findings/finders.h"
 
 #include <libiberty/libiberty.h>
 #include <string.h>
@@ -120,16 +120,6 @@ static const struct hl_hotspot *hottest_work(const struct hl_summary *summary)
     return NULL;
 }
 
-static const char *name_of_spot(const struct hl_model *model, const struct hl_hotspot *spot,
-                                struct hl_strings *strings)
-{
-    char *name = hl_unique_name(model, spot->function);
-    const char *kept = hl_intern(strings, name);
-
-    free(name);
-    return kept;
-}
-
 static bool has_finding(const struct hl_summary *summary, enum hl_finding_kind kind)
 {
     HL_EACH(finding, summary->findings.list)
@@ -148,7 +138,7 @@ static const char *bound_by(const struct hl_model *model, const struct hl_summar
         if (has_finding(summary, HL_FINDING_SHARED_CORES))
             return "Short of cores";
         return model->blocked_hits ? "Mostly off the CPU"
-                                   : "Mostly off the CPU (--wall shows where)";
+                                   : "Mostly blocked (see --wall) or waiting for a core";
     }
     if ((double)most < deciding_share * (double)model->weight)
         return summary->system_ns > summary->user_ns ? "Mostly in the kernel" : "Compute-bound";
@@ -166,7 +156,7 @@ static const char *verdict_of(const struct hl_model *model, struct hl_summary *s
         return model->hits ? "Too few samples to judge by." : "No samples were taken.";
     if (start)
         advice = hl_intern_format(&summary->strings, "Start with %s.",
-                                  name_of_spot(model, start, &summary->strings));
+                                  hl_name_function(&summary->strings, model, start->function));
     if (model->event)
         return advice;
     if (has_finding(summary, HL_FINDING_RANK_IMBALANCE) ||
@@ -191,7 +181,8 @@ static const char *next_command(const struct hl_model *model, struct hl_summary 
     /* Of code without a name, what matters is who calls it. */
     const char *view = model->functions.at[start->function].named ? "annotate" : "callers";
     return hl_intern_format(strings, "hotline %s %s %s", view,
-                            shell_word(name_of_spot(model, start, strings), strings), path);
+                            shell_word(hl_name_function(strings, model, start->function), strings),
+                            path);
 }
 
 void hl_write_captions(const struct hl_model *model, struct hl_summary *summary)

@@ -191,6 +191,9 @@ static void judge_core_use(const struct hl_totals *totals, struct hl_summary *su
     summary->threads_per_rank = totals->largest_team;
     summary->off_cpu_ns = time_off_cpu(totals);
     summary->cores_busy = hl_fraction((double)summary->cpu_ns, (double)summary->elapsed_ns);
+    /* A process's CPU time starts before its library does, and so before the elapsed time. */
+    if (summary->core_count && summary->elapsed_ns < HL_NS_PER_S)
+        summary->cores_busy = fmin(summary->cores_busy, summary->core_count);
     summary->cores_working = summary->cores_busy * work_share;
 }
 

@@ -74,10 +74,10 @@ static int by_time(const void *a, const void *b)
 static bool is_working(const struct hl_thread *thread, const struct hl_thread_total *total,
                        uint64_t busiest_ns)
 {
-    bool only_serves_mpi =
-        thread->number != 0 && total->by_activity[HL_ACTIVITY_MPI] == total->weight;
+    bool only_serves_mpi = thread->number != 0 && total->weight &&
+                           total->by_activity[HL_ACTIVITY_MPI] == total->weight;
 
-    if (thread->number == HL_POOLED_THREADS || !total->hits)
+    if (thread->number == HL_POOLED_THREADS)
         return false;
     return total->in_openmp ||
            (!only_serves_mpi && (double)thread->cpu_ns >= working_part * (double)busiest_ns);

@@ -20,6 +20,10 @@ hl_finder hl_find_shared_cores;
 struct hl_finding *hl_add_finding(struct hl_findings *findings, enum hl_finding_kind kind,
                                   double share);
 
+/* As the tables and the commands know it. */
+const char *hl_name_function(struct hl_strings *strings, const struct hl_model *model,
+                             hl_id function);
+
 typedef HL_VECTOR(uint32_t) hl_numbers;
 
 /* "rank 3" or "ranks 0-2,5" for the noun "rank", cut short if it is long. Sorts NUMBERS. */

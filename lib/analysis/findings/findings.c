@@ -1,5 +1,6 @@
 #include "analysis/findings/finders.h"
 
+#include "analysis/find.h"
 #include "base/number_list.h"
 
 enum { RANGES_IN_A_SENTENCE = 4 };
@@ -27,6 +28,16 @@ void hl_findings_free(struct hl_findings *findings)
 {
     free(findings->list.at);
     hl_strings_free(&findings->strings);
+}
+
+const char *hl_name_function(struct hl_strings *strings, const struct hl_model *model,
+                             hl_id function)
+{
+    char *name = hl_unique_name(model, function);
+    const char *kept = hl_intern(strings, name);
+
+    free(name);
+    return kept;
 }
 
 static int ascending(const void *a, const void *b)

@@ -22,7 +22,7 @@ static const double safety_margin = 2.5;
 /* A function or a wait is named if it explains this part of the gap between heavy and light. */
 static const double least_explained_part = 0.1;
 
-enum { NAMED_FUNCTIONS = 2, SECONDS_PER_HOUR = 3600 };
+enum { NAMED_FUNCTIONS = 2, LEAST_WAITING_HITS = 3, SECONDS_PER_HOUR = 3600 };
 
 /* The CPU time is exact: only its split into work and the rest is sampled. */
 static double variance_of(const struct hl_worker *worker)
@@ -168,17 +168,16 @@ static const char *cite(const struct hl_model *model, hl_id line_id, struct hl_e
                         struct hl_finding *finding, struct hl_strings *strings)
 {
     const struct hl_line *line = &model->lines.at[line_id];
-    const struct hl_model_function *function = &model->functions.at[line->function];
+    const char *name = hl_name_function(strings, model, line->function);
 
     evidence.function = line->function;
-    evidence.module = function->module;
+    evidence.module = model->functions.at[line->function].module;
     evidence.file = line->file;
     evidence.first_line = evidence.last_line = line->number;
     finding->evidence[finding->evidence_count++] = evidence;
     if (!line->file || !line->number)
-        return function->short_name;
-    return hl_intern_format(strings, "%s, %s:%u", function->short_name, lbasename(line->file),
-                            line->number);
+        return name;
+    return hl_intern_format(strings, "%s, %s:%u", name, lbasename(line->file), line->number);
 }
 
 static hl_id heaviest_line_of(const struct hl_model *model, hl_id function, const double *by_line)
@@ -234,7 +233,9 @@ static const char *describe_wait(const struct hl_crew *crew, const double *exces
     struct hl_evidence evidence = {"waiting", .weight = (uint64_t)wait.excess, .quoted = true};
     const char *place = "";
 
-    if (wait.excess < least_explained_part * gap)
+    /* One that yields its core while it waits has few samples there. */
+    double period = hl_fraction((double)model->weight, (double)model->hits);
+    if (wait.excess < fmin(least_explained_part * gap, LEAST_WAITING_HITS * period))
         return "";
     if (wait.line != HL_NONE)
         place =
