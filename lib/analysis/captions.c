@@ -156,7 +156,7 @@ static const char *verdict_of(const struct hl_model *model, struct hl_summary *s
         return model->hits ? "Too few samples to judge by." : "No samples were taken.";
     if (start)
         advice = hl_intern_format(&summary->strings, "Start with %s.",
-                                  hl_name_function(&summary->strings, model, start->function));
+                                  hl_function_title(&summary->strings, model, start->function));
     if (model->event)
         return advice;
     if (has_finding(summary, HL_FINDING_RANK_IMBALANCE) ||
@@ -181,7 +181,7 @@ static const char *next_command(const struct hl_model *model, struct hl_summary 
     /* Of code without a name, what matters is who calls it. */
     const char *view = model->functions.at[start->function].named ? "annotate" : "callers";
     return hl_intern_format(strings, "hotline %s %s %s", view,
-                            shell_word(hl_name_function(strings, model, start->function), strings),
+                            shell_word(hl_function_title(strings, model, start->function), strings),
                             path);
 }
 

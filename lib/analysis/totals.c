@@ -2,7 +2,7 @@
 
 #include <libiberty/libiberty.h>
 
-/* A thread works if it ran for this part of the time of its process's busiest one. */
+/* Threads that ran for less than this part of the time of others are their helpers. */
 static const double working_part = 0.1;
 
 /* Disassembling pays only for a function with this share of the job. */
@@ -71,8 +71,22 @@ static int by_time(const void *a, const void *b)
                                    : HL_COMPARE(second->change, first->change);
 }
 
+/* The busiest thread's time. A main thread that starts thousands of others outdoes each of them,
+ * so it counts only if it outdoes them all together. */
+static uint64_t typical_cpu_ns(const struct hl_model *model, const struct hl_process *process)
+{
+    uint64_t main_ns = 0, others_ns = 0, busiest_other_ns = 0;
+
+    HL_EACH_IN(thread, model->threads, process->threads) {
+        *(thread->number == 0 ? &main_ns : &others_ns) += thread->cpu_ns;
+        if (thread->number != 0 && thread->number != HL_POOLED_THREADS)
+            busiest_other_ns = HL_MAX(busiest_other_ns, thread->cpu_ns);
+    }
+    return (double)others_ns < working_part * (double)main_ns ? main_ns : busiest_other_ns;
+}
+
 static bool is_working(const struct hl_thread *thread, const struct hl_thread_total *total,
-                       uint64_t busiest_ns)
+                       uint64_t typical_ns)
 {
     bool only_serves_mpi = thread->number != 0 && total->weight &&
                            total->by_activity[HL_ACTIVITY_MPI] == total->weight;
@@ -80,7 +94,7 @@ static bool is_working(const struct hl_thread *thread, const struct hl_thread_to
     if (thread->number == HL_POOLED_THREADS)
         return false;
     return total->in_openmp ||
-           (!only_serves_mpi && (double)thread->cpu_ns >= working_part * (double)busiest_ns);
+           (!only_serves_mpi && (double)thread->cpu_ns >= working_part * (double)typical_ns);
 }
 
 /* Marks the working threads of PROCESS, and returns how many of them lived at once. */
@@ -88,15 +102,12 @@ static uint32_t find_team(struct hl_totals *totals, const struct hl_process *pro
 {
     const struct hl_model *model = totals->model;
     HL_VECTOR(struct team_change) changes = {0};
-    uint64_t busiest_ns = 0;
+    uint64_t typical_ns = typical_cpu_ns(model, process);
     int alive = 0, most = 1;
 
-    HL_EACH_IN(thread, model->threads, process->threads)
-        if (thread->number != HL_POOLED_THREADS)
-            busiest_ns = HL_MAX(busiest_ns, thread->cpu_ns);
     HL_EACH_IN(thread, model->threads, process->threads) {
         struct hl_thread_total *total = &totals->threads[thread - model->threads.at];
-        total->working = is_working(thread, total, busiest_ns);
+        total->working = is_working(thread, total, typical_ns);
         if (total->working) {
             HL_PUSH(changes, (struct team_change){thread->started_at, 1});
             HL_PUSH(changes, (struct team_change){thread->ended_at, -1});

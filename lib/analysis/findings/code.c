@@ -70,7 +70,7 @@ static void add_scalar_loop(const struct hl_model *model, const struct hl_loop_t
 
     finding->headline = hl_intern_format(
         strings, "A hot loop in %s is not vectorised: %s of the CPU time.",
-        hl_name_function(strings, model, function), hl_show_share(finding->share).text);
+        hl_function_title(strings, model, function), hl_show_share(finding->share).text);
     finding->advice = hl_intern_format(
         strings, "If reordering is safe, try -O3 -march=native, or %s (for a sum, with reduction).",
         simd_directive(loop->file));

@@ -21,8 +21,8 @@ struct hl_finding *hl_add_finding(struct hl_findings *findings, enum hl_finding_
                                   double share);
 
 /* As the tables and the commands know it. */
-const char *hl_name_function(struct hl_strings *strings, const struct hl_model *model,
-                             hl_id function);
+const char *hl_function_title(struct hl_strings *strings, const struct hl_model *model,
+                              hl_id function);
 
 typedef HL_VECTOR(uint32_t) hl_numbers;
 

@@ -30,8 +30,8 @@ void hl_findings_free(struct hl_findings *findings)
     hl_strings_free(&findings->strings);
 }
 
-const char *hl_name_function(struct hl_strings *strings, const struct hl_model *model,
-                             hl_id function)
+const char *hl_function_title(struct hl_strings *strings, const struct hl_model *model,
+                              hl_id function)
 {
     char *name = hl_unique_name(model, function);
     const char *kept = hl_intern(strings, name);

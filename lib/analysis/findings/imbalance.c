@@ -168,7 +168,7 @@ static const char *cite(const struct hl_model *model, hl_id line_id, struct hl_e
                         struct hl_finding *finding, struct hl_strings *strings)
 {
     const struct hl_line *line = &model->lines.at[line_id];
-    const char *name = hl_name_function(strings, model, line->function);
+    const char *name = hl_function_title(strings, model, line->function);
 
     evidence.function = line->function;
     evidence.module = model->functions.at[line->function].module;
