@@ -2,6 +2,7 @@
 
 #include "analysis/pairing.h"
 
+#include <libiberty/libiberty.h>
 #include <math.h>
 #include <string.h>
 
@@ -65,16 +66,39 @@ static double variance(const struct hl_diff *diff, const struct hl_change *chang
     return period * ((double)amount.weight * fmax(rest, 0) + period);
 }
 
-static void judge(const struct hl_diff *diff, struct hl_change *change)
+/* Time spent waiting is the difference between others' work, and varies as much as all of that. */
+static void judge(const struct hl_diff *diff, struct hl_change *change, bool is_waiting)
 {
     double before = (double)change->amounts[HL_BEFORE].weight,
            after = (double)change->amounts[HL_AFTER].weight;
 
+    const struct hl_amount *varying = is_waiting ? diff->whole.amounts : change->amounts;
+
     change->change = after - before;
     change->noise =
         diff->sigmas * sqrt(variance(diff, change, HL_BEFORE) + variance(diff, change, HL_AFTER)) +
-        diff->options.variation * fmin(before, after);
+        diff->options.variation *
+            (double)HL_MIN(varying[HL_BEFORE].weight, varying[HL_AFTER].weight);
     change->significant = fabs(change->change) > change->noise;
+}
+
+static void judge_rows(struct hl_diff *diff)
+{
+    bool *waits[2]; /* by side and function */
+
+    for (enum hl_side side = HL_BEFORE; side <= HL_AFTER; side++) {
+        const struct hl_model *model = diff->tables[side].model;
+        waits[side] = xcalloc(model->functions.count, sizeof(bool));
+        for (hl_id stack = 0; stack < model->stacks.count; stack++)
+            if (model->stacks.at[stack].activity != HL_ACTIVITY_WORK)
+                waits[side][hl_stack_call(model, stack)] = true;
+    }
+    HL_EACH(change, diff->changes) {
+        enum hl_side side = hl_naming_side(change);
+        judge(diff, change, waits[side][change->rows[side]->function]);
+    }
+    free(waits[HL_BEFORE]);
+    free(waits[HL_AFTER]);
 }
 
 static int compare_changes(const void *first, const void *second)
@@ -116,10 +140,9 @@ bool hl_diff_of(const struct hl_model *before, const struct hl_model *after,
     }
     hl_pair_rows(diff);
     diff->sigmas = sigmas_for(1);
-    judge(diff, &diff->whole);
+    judge(diff, &diff->whole, false);
     diff->sigmas = sigmas_for(diff->changes.count);
-    HL_EACH(change, diff->changes)
-        judge(diff, change);
+    judge_rows(diff);
     HL_SORT(diff->changes, compare_changes);
     return true;
 }

@@ -26,6 +26,12 @@ struct hl_change {
     bool significant;
 };
 
+/* The side whose row names CHANGE: the later one, unless the code is gone. */
+static inline enum hl_side hl_naming_side(const struct hl_change *change)
+{
+    return change->rows[HL_AFTER] ? HL_AFTER : HL_BEFORE;
+}
+
 struct hl_diff {
     struct hl_table tables[2]; /* by side */
     struct hl_diff_options options;
@@ -47,7 +53,9 @@ bool hl_diff_of(const struct hl_model *before, const struct hl_model *after,
                 struct hl_diff_options options, struct hl_diff *diff, struct hl_error *error);
 void hl_diff_free(struct hl_diff *diff);
 
-/* The text by which FUNCTION of MODEL is paired with those of OTHER. The caller frees it. */
-char *hl_diff_key(const struct hl_model *model, hl_id function, const struct hl_model *other);
+/* By function of MODEL: the text, kept in STRINGS, by which it is paired with those of OTHER. The
+ * caller frees the array. */
+const char **hl_diff_keys(const struct hl_model *model, const struct hl_model *other,
+                          struct hl_strings *strings);
 
 #endif

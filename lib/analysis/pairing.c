@@ -7,7 +7,7 @@
 
 /* The rows of one side with one function and place: a loop's vector body and its remainder, say. */
 struct piece {
-    hl_id key; /* of its function, in a pool that the sides share */
+    const char *key; /* of its function */
     enum hl_side side;
     const char *file;    /* its last part; "" where the whole function is meant */
     int64_t first, last; /* lines, from the function's start if it is in the same file */
@@ -41,39 +41,19 @@ bool hl_has_binary(const struct hl_model *model, const struct hl_module *module)
     return false;
 }
 
-char *hl_diff_key(const struct hl_model *model, hl_id id, const struct hl_model *other)
-{
-    const struct hl_model_function *function = &model->functions.at[id];
-    const struct hl_module *module = &model->modules.at[function->module];
-    const char *version = strstr(module->name, ".so");
-
-    /* A name leaves the module out, as the two programs often have different file names. */
-    if (function->named)
-        return xstrdup(function->name);
-    /* Code without a name is known by its address, which only means something in one build. */
-    if (hl_has_binary(other, module))
-        return xstrdup(function->name);
-    if (module->flags & HL_MODULE_EXECUTABLE)
-        return xstrdup("+");
-    return xasprintf("%.*s+",
-                     (int)(version ? (size_t)(version - module->name) : strlen(module->name)),
-                     module->name);
-}
-
 static struct piece piece_of(const struct hl_diff *diff, enum hl_side side,
-                             const struct hl_row *row, struct hl_strings *keys)
+                             const struct hl_row *row, const char *key)
 {
     const struct hl_model *model = diff->tables[side].model;
     const struct hl_model_function *function = &model->functions.at[row->function];
-    char *key = hl_diff_key(model, row->function, diff->tables[!side].model);
-    struct piece piece = {.key = hl_intern_id(keys, key, strlen(key)),
+
+    struct piece piece = {.key = key,
                           .side = side,
                           .file = "",
                           .text = "",
                           .row = row,
                           .amount = row->cost.of[diff->options.measure]};
 
-    free(key);
     if (row->file && (diff->options.by == HL_BY_LINE || row->loop)) {
         bool in_own_file = function->file && strcmp(function->file, row->file) == 0;
         piece.file = in_own_file ? "." : lbasename(row->file);
@@ -86,7 +66,7 @@ static struct piece piece_of(const struct hl_diff *diff, enum hl_side side,
 
 static int compare_groups(const struct piece *a, const struct piece *b)
 {
-    return a->key != b->key ? HL_COMPARE(a->key, b->key) : strcmp(a->file, b->file);
+    return a->key != b->key ? strcmp(a->key, b->key) : strcmp(a->file, b->file);
 }
 
 static int compare_places(const struct piece *a, const struct piece *b)
@@ -171,6 +151,12 @@ static bool has_rival(struct group group, const struct piece *piece, const struc
     return false;
 }
 
+static void join(struct piece *a, struct piece *b)
+{
+    a->partner = b;
+    b->partner = a;
+}
+
 /* A line is taken to have moved as far as the last paired line before it. */
 static void pair_alike(struct group group, enum likeness likeness)
 {
@@ -178,10 +164,8 @@ static void pair_alike(struct group group, enum likeness likeness)
 
     for (struct piece *piece = group.before; piece < group.after; piece++) {
         struct piece *partner = piece->partner ? NULL : nearest(group, piece, shift, likeness);
-        if (partner && !has_rival(group, piece, partner, shift)) {
-            piece->partner = partner;
-            partner->partner = piece;
-        }
+        if (partner && !has_rival(group, piece, partner, shift))
+            join(piece, partner);
         if (piece->partner)
             shift = piece->partner->first - piece->first;
     }
@@ -200,18 +184,35 @@ static struct piece *only_single(struct piece *first, struct piece *end)
     return single;
 }
 
+/* When a nest is reordered, the work of PIECE moves to another of its levels. */
+static void follow_the_work(struct group group, struct piece *piece)
+{
+    struct piece *partner = piece->partner, *heaviest = partner;
+
+    if (!partner || piece->amount.weight < 2 * partner->amount.weight)
+        return;
+    for (struct piece *level = group.before; level < group.end; level++)
+        if (level->side == partner->side && !level->partner && level->first <= partner->last &&
+            partner->first <= level->last && level->amount.weight > heaviest->amount.weight)
+            heaviest = level;
+    partner->partner = NULL;
+    join(piece, heaviest);
+}
+
 static void pair_group(struct group group, enum hl_table_kind by)
 {
     pair_alike(group, SAME_TEXT);
     pair_alike(group, SAME_PLACE);
+    if (by != HL_BY_LOOP)
+        return;
+    for (struct piece *piece = group.before; piece < group.end; piece++)
+        follow_the_work(group, piece);
 
     /* One loop went and one came: it was rewritten. */
-    struct piece *gone = only_single(group.before, group.after),
-                 *new = only_single(group.after, group.end);
-    if (by == HL_BY_LOOP && gone && new) {
-        gone->partner = new;
-        new->partner = gone;
-    }
+    struct piece *gone = only_single(group.before, group.after);
+    struct piece *new = only_single(group.after, group.end);
+    if (gone && new)
+        join(gone, new);
 }
 
 static void add_change(struct hl_diff *diff, const struct piece *piece)
@@ -227,13 +228,17 @@ static void add_change(struct hl_diff *diff, const struct piece *piece)
 
 void hl_pair_rows(struct hl_diff *diff)
 {
-    struct hl_strings keys = {0};
+    struct hl_strings strings = {0};
     struct pieces pieces = {0};
 
-    for (enum hl_side side = HL_BEFORE; side <= HL_AFTER; side++)
+    for (enum hl_side side = HL_BEFORE; side <= HL_AFTER; side++) {
+        const char **keys =
+            hl_diff_keys(diff->tables[side].model, diff->tables[!side].model, &strings);
         HL_EACH(row, diff->tables[side].rows)
             if (row->cost.of[diff->options.measure].hits)
-                HL_PUSH(pieces, piece_of(diff, side, row, &keys));
+                HL_PUSH(pieces, piece_of(diff, side, row, keys[row->function]));
+        free(keys);
+    }
     pool_equal_places(&pieces);
 
     for (size_t first = 0, end; first < pieces.count; first = end) {
@@ -248,5 +253,5 @@ void hl_pair_rows(struct hl_diff *diff)
         if (piece->side == HL_BEFORE || !piece->partner)
             add_change(diff, piece);
     free(pieces.at);
-    hl_strings_free(&keys);
+    hl_strings_free(&strings);
 }

@@ -16,10 +16,4 @@ void hl_print_diff(FILE *stream, const struct hl_diff *diff, const struct hl_dif
 void hl_print_diff_records(FILE *stream, const struct hl_diff *diff,
                            const struct hl_diff_view *view);
 
-/* The side whose row names CHANGE: the later one, unless the code is gone. */
-static inline enum hl_side hl_naming_side(const struct hl_change *change)
-{
-    return change->rows[HL_AFTER] ? HL_AFTER : HL_BEFORE;
-}
-
 #endif

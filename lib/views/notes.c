@@ -1,6 +1,5 @@
 #include "views/notes.h"
 
-#include "analysis/findings.h"
 #include "base/clock.h"
 #include "base/figures.h"
 
@@ -33,6 +32,16 @@ void hl_note_more_rows(struct hl_terminal *out, size_t count, double share)
                   share > 0 ? " with " : "", share > 0 ? hl_show_share(share).text : "");
 }
 
+void hl_print_missing_lines(struct hl_terminal *out, enum hl_style style,
+                            const struct hl_finding *finding)
+{
+    hl_move_to(out, 2);
+    if (out->width == HL_UNLIMITED_WIDTH)
+        hl_print(out, style, "%s\n", finding->headline);
+    else
+        hl_print_wrapped(out, style, "%s", finding->headline);
+}
+
 void hl_add_unsampled(struct hl_sentence *note, const struct hl_model *model)
 {
     uint64_t unsampled_ns = 0;
@@ -58,7 +67,7 @@ void hl_print_footnotes(struct hl_terminal *out, struct hl_labels *labels, bool 
     if (notes.text || findings.list.count)
         hl_end_line(out);
     HL_EACH(finding, findings.list)
-        hl_print_note(out, "%s", finding->headline);
+        hl_print_missing_lines(out, HL_DIM, finding);
     hl_finish_note(out, &notes);
     hl_findings_free(&findings);
 }

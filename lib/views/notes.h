@@ -2,6 +2,7 @@
 #ifndef HL_VIEWS_NOTES_H
 #define HL_VIEWS_NOTES_H
 
+#include "analysis/findings.h"
 #include "views/labels.h"
 #include "views/sentence.h"
 
@@ -13,6 +14,10 @@ void hl_finish_note(struct hl_terminal *out, struct hl_sentence *note);
 
 /* Under a table that left out COUNT rows, which have SHARE of the self time; that may be 0. */
 void hl_note_more_rows(struct hl_terminal *out, size_t count, double share);
+
+/* FINDING is of HL_FINDING_NO_DEBUG_INFO. In a log it takes one line, for grep. */
+void hl_print_missing_lines(struct hl_terminal *out, enum hl_style style,
+                            const struct hl_finding *finding);
 
 /* Tells of CPU time without samples, if there is enough to matter. */
 void hl_add_unsampled(struct hl_sentence *note, const struct hl_model *model);

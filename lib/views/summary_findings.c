@@ -80,7 +80,6 @@ void hl_print_findings(const struct hl_summary_page *page)
         if (finding->kind == HL_FINDING_NO_DEBUG_INFO) {
             if (!without_lines++)
                 hl_end_line(page->out);
-            hl_move_to(page->out, 2);
-            hl_print_wrapped(page->out, HL_WARM, "%s", finding->headline);
+            hl_print_missing_lines(page->out, HL_WARM, finding);
         }
 }

@@ -9,8 +9,8 @@ setup_file() {
     g++ -O2 -g -I"$PROGRAMS" calls.cpp -o calls
     hotline run -o "$BEFORE" ./calls
     hotline run -o "$AGAIN" ./calls
-    # Moves every line, and one of them within its function, which also gets slower.
-    sed -i -e '1i // one\n// two' -e '/RELAX$/{/BURN/i seconds *= 3;\n// three' -e '}' calls.cpp
+    # Moves every line, and one of them within its function, which gets slower and a new signature.
+    sed -i -e '1i // one\n// two' -e '/RELAX$/{/BURN/i seconds *= 3;\n// three' -e '}' -e 's/(double seconds/(float seconds/' calls.cpp
     g++ -O2 -g -I"$PROGRAMS" calls.cpp -o rebuilt
     hotline run -o "$AFTER" ./rebuilt
 }

@@ -81,6 +81,37 @@ static void a_slower_machine_is_no_change_however_long_the_run(void **state)
     assert_int_equal(count_changes(before, draw_run(seed, 216000, 1), 0.1), 0);
 }
 
+static struct hl_model *job_with(const char *const stacks[2], uint64_t first_hits,
+                                 uint64_t second_hits)
+{
+    struct sketch sketch = {0};
+
+    sketch_process(&sketch, (struct hl_process_record){0});
+    sketch_sample(&sketch, stacks[0], first_hits);
+    sketch_sample(&sketch, stacks[1], second_hits);
+    return sketch_load(&sketch, NULL);
+}
+
+static void waiting_varies_with_the_work_it_waits_for(void **state)
+{
+    static const char *const stacks[] = {"main;solve", "main;libmpi.so.40!PMPI_Barrier"};
+
+    (void)state;
+    assert_int_equal(count_changes(job_with(stacks, 10000, 100), job_with(stacks, 10000, 900), 0.1),
+                     0);
+    assert_int_equal(
+        count_changes(job_with(stacks, 10000, 100), job_with(stacks, 10000, 2000), 0.1), 1);
+}
+
+static void namesakes_do_not_hide_each_other(void **state)
+{
+    static const char *const stacks[] = {"main;helper@a.c:1", "main;libb.so!helper@b.c:1"};
+
+    (void)state;
+    assert_int_equal(count_changes(job_with(stacks, 1000, 100), job_with(stacks, 100, 1000), 0.1),
+                     2);
+}
+
 static void runs_of_different_events_are_refused(void **state)
 {
     unsigned short seed[3] = {1, 2, 3};
@@ -102,6 +133,8 @@ int main(void)
         cmocka_unit_test(sampling_alone_seldom_raises_an_alarm),
         cmocka_unit_test(a_function_that_doubles_is_found_alone),
         cmocka_unit_test(a_slower_machine_is_no_change_however_long_the_run),
+        cmocka_unit_test(waiting_varies_with_the_work_it_waits_for),
+        cmocka_unit_test(namesakes_do_not_hide_each_other),
         cmocka_unit_test(runs_of_different_events_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

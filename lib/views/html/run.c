@@ -68,6 +68,8 @@ static json_t *functions_json(struct hl_run_draft *draft)
     const struct hl_model *other =
         model == draft->page->before ? draft->page->model : draft->page->before;
     struct hl_labels labels = hl_labels_of(model, false);
+    struct hl_strings strings = {0};
+    const char **keys = other ? hl_diff_keys(model, other, &strings) : NULL;
     json_t *functions = json_array();
 
     for (hl_id id = 0; id < model->functions.count; id++) {
@@ -78,11 +80,8 @@ static json_t *functions_json(struct hl_run_draft *draft)
             "file", hl_id_json(hl_draft_file(draft, function->file)), "line", function->line);
         if (hl_is_start_up_code(model, id))
             hl_json_set(entry, "startUp", json_true());
-        if (other) {
-            char *key = hl_diff_key(model, id, other);
-            hl_json_set(entry, "key", hl_json_text(key));
-            free(key);
-        }
+        if (keys)
+            hl_json_string(entry, "key", keys[id]);
         json_array_append_new(functions, entry);
     }
     for (hl_id site = 0; site < model->sites.count; site++)
@@ -91,6 +90,8 @@ static json_t *functions_json(struct hl_run_draft *draft)
                 json_array_get(functions, model->lines.at[hl_site_line(model, site, 0)].function),
                 "folded", json_true());
     hl_labels_free(&labels);
+    free(keys);
+    hl_strings_free(&strings);
     return functions;
 }
 
