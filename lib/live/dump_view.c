@@ -85,8 +85,7 @@ static void print_summary(const struct dump *dump, const struct hl_look *look)
     free(wait);
     if (!dump->track->crashed)
         return;
-    const char *source =
-        hl_source_text(model, hl_stack_line(model, hl_user_place_of(model, look->stack).stack));
+    const char *source = hl_source_text(model, hl_user_place_of(model, look->stack).line);
     if (*source)
         print_remark(dump, hl_phrase_of("  | %s", source));
 }

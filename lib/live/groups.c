@@ -16,7 +16,7 @@ static uint64_t place_key(const struct hl_scene *scene, const struct hl_track *t
     if (!track->typical)
         return 0;
     struct hl_user_place place = hl_user_place_of(model, track->typical->stack);
-    uint64_t key = hl_stack_function(model, place.stack);
+    uint64_t key = model->lines.at[place.line].function;
     if (hl_is_progress(track->motion))
         return key;
     if (track->motion == HL_MOTION_SPINNING) {
@@ -46,6 +46,8 @@ static int most_telling_first(const void *left, const void *right)
         return HL_COMPARE(b->suspect, a->suspect);
     if (first_a->crashed != first_b->crashed)
         return HL_COMPARE(first_b->crashed, first_a->crashed);
+    if (a->awaits_lock != b->awaits_lock)
+        return HL_COMPARE(b->awaits_lock, a->awaits_lock);
     if (first_a->motion != first_b->motion)
         return HL_COMPARE(first_b->motion, first_a->motion);
     return HL_COMPARE(first_a, first_b);
@@ -67,6 +69,8 @@ hl_groups hl_groups_in(const struct hl_scene *scene, const struct hl_verdict *ve
         }
         struct hl_group *group = &groups.at[*index];
         HL_PUSH(group->tracks, track);
+        enum hl_wait_kind wait = hl_wait_of(scene, track).kind;
+        group->awaits_lock = wait == HL_WAIT_MUTEX || wait == HL_WAIT_RWLOCK;
         group->suspect &= is_suspect(verdict, track);
     }
     hl_map_free(&groups_by_key);
@@ -81,12 +85,11 @@ void hl_groups_free(hl_groups *groups)
     free(groups->at);
 }
 
-static bool is_rank_itself(const struct hl_scene *scene, const struct hl_track *track)
+static bool needs_pid(const struct hl_scene *scene, const struct hl_track *track)
 {
-    HL_EACH(rank, scene->ranks)
-        if (rank->number == track->process->record.rank)
-            return rank->pid == track->process->record.pid;
-    return false;
+    const struct hl_scene_rank *rank = hl_rank_numbered(scene, track->process->record.rank);
+
+    return scene->rank_count ? track->process->record.pid != rank->pid : rank->has_children;
 }
 
 static void add_part(struct hl_phrase *name, const char *noun, hl_numbers *numbers, bool telling)
@@ -108,7 +111,7 @@ struct hl_phrase hl_name_group(const struct hl_scene *scene, const struct hl_gro
         HL_PUSH(ranks, (*track)->process->record.rank);
         HL_PUSH(pids, (*track)->process->record.pid);
         HL_PUSH(threads, (*track)->thread->number);
-        has_children = has_children || !is_rank_itself(scene, *track);
+        has_children |= needs_pid(scene, *track);
         has_other_threads |= (*track)->thread->number != 0;
     }
     add_part(&name, "rank", &ranks, scene->rank_count);

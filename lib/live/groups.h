@@ -6,7 +6,7 @@
 
 struct hl_group {
     HL_VECTOR(const struct hl_track *) tracks; /* in the scene's order */
-    bool suspect;
+    bool suspect, awaits_lock;
 };
 
 typedef HL_VECTOR(struct hl_group) hl_groups;

@@ -36,12 +36,16 @@ struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position
     return look;
 }
 
+/* Looks by signal and through /proc differ in their hashes and their clocks. */
+static bool are_comparable(const struct hl_look *a, const struct hl_look *b)
+{
+    return !((a->record->flags ^ b->record->flags) & HL_POSITION_FROM_PROC);
+}
+
 static bool is_unchanged(const struct hl_look *earlier, const struct hl_look *later)
 {
-    bool comparable = !((earlier->record->flags ^ later->record->flags) & HL_POSITION_FROM_PROC);
-
     return earlier->state == later->state || earlier->record->cpu_ns == later->record->cpu_ns ||
-           !comparable;
+           !are_comparable(earlier, later);
 }
 
 /* Whether the thread's values are the same each time that it waits at one place. */
@@ -70,27 +74,56 @@ static size_t looks_at_place(const struct hl_look *looks, size_t count, hl_id pl
     return matches;
 }
 
-static bool is_blocking_mpi_call(const char *name)
+/* Whether LOOK is in a call that only asks, as MPI_Test and pthread_mutex_trylock do. */
+static bool is_polling(const struct hl_model *model, const struct hl_look *look)
 {
-    return name && !strstr(name, "_Test") && !strstr(name, "_Iprobe") &&
-           !strstr(name, "_Improbe") && !strstr(name, "_get_status") && !strstr(name, "_Wtime");
+    static const char *const signs[] = {"_Test",       "_Iprobe", "_Improbe",
+                                        "_get_status", "_Wtime",  "_try"};
+
+    if (look->activity == HL_ACTIVITY_WORK)
+        return false;
+    for (size_t i = 0; i < HL_COUNT_OF(signs); i++)
+        if (strstr(model->functions.at[hl_stack_call(model, look->stack)].short_name, signs[i]))
+            return true;
+    return false;
+}
+
+/* Whether the call that LOOK is in returns only when something has happened. */
+static bool awaits_event(const struct hl_model *model, const struct hl_look *look)
+{
+    return look->activity != HL_ACTIVITY_WORK && !is_polling(model, look) &&
+           !look->record->futex.has_timeout;
+}
+
+/* A thread of a pool is always found in the same wait, but uses CPU time between. */
+static bool was_woken(const struct hl_look *looks, size_t count)
+{
+    const struct hl_position_record *first = looks[0].record, *last = looks[count - 1].record;
+
+    for (size_t i = 0; i < count; i++)
+        if (!looks[i].record->futex.address || looks[i].record->futex.has_timeout ||
+            !are_comparable(&looks[0], &looks[i]))
+            return false;
+    return last->cpu_ns - first->cpu_ns > count * real_work_ns;
 }
 
 /* Whether the thread was in one call all along, or kept polling from the start to the end. */
 static bool waits_throughout(const struct hl_model *model, const struct hl_look *looks,
                              size_t count)
 {
-    size_t quarter = (count + 3) / 4;
-    bool comes_back = false;
+    size_t quarter = (count + 3) / 4, at_work = 0;
+    bool comes_back = false, polls = false;
 
     for (size_t i = 0; i < count; i++) {
-        if (is_blocking_mpi_call(hl_mpi_call_of(model, &looks[i])) &&
-            looks_at_place(looks, count, looks[i].place) < count)
+        if (awaits_event(model, &looks[i]) && looks_at_place(looks, count, looks[i].place) < count)
             return false;
         if (i < quarter && looks[i].waiting)
             comes_back |= looks_at_place(looks + count - quarter, quarter, looks[i].place) > 0;
+        at_work += !looks[i].waiting;
+        polls |= is_polling(model, &looks[i]);
     }
-    return comes_back && waits_are_alike(looks, count);
+    return comes_back && (polls || at_work < quarter) && waits_are_alike(looks, count) &&
+           !was_woken(looks, count);
 }
 
 /* Whether a running thread that is met again at an instruction has the values that it had there. */

@@ -1,12 +1,12 @@
 #include "live/phrases.h"
 
+#include "analysis/source_text.h"
 #include "base/number_list.h"
 #include "live/places.h"
 
 #include <libiberty/libiberty.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { MOST_RANGES = 12 };
 
@@ -42,9 +42,9 @@ struct hl_phrase hl_name_line(const struct hl_model *model, hl_id line)
 
 struct hl_phrase hl_name_place(const struct hl_model *model, const struct hl_look *look)
 {
-    hl_id stack = hl_user_place_of(model, look->stack).stack;
-    const char *function = model->functions.at[hl_stack_function(model, stack)].short_name;
-    struct hl_phrase line = hl_name_line(model, hl_stack_line(model, stack));
+    hl_id own = hl_user_place_of(model, look->stack).line;
+    const char *function = model->functions.at[model->lines.at[own].function].short_name;
+    struct hl_phrase line = hl_name_line(model, own);
 
     return *line.text ? hl_phrase_of("%s (%s)", function, line.text) : hl_phrase_of("%s", function);
 }
@@ -62,13 +62,7 @@ const char *hl_source_text(const struct hl_model *model, hl_id line)
     const struct hl_line *known = &model->lines.at[line];
     hl_id module = model->functions.at[known->function].module;
 
-    if (!known->file)
-        return "";
-    struct hl_symbols *symbols = model->modules.at[module].symbols;
-    const char *text = hl_symbols_source_line(symbols, known->file, known->number);
-    if (!text || hl_symbols_source_state(symbols, known->file) == HL_SOURCE_SUSPECT)
-        return "";
-    return text + strspn(text, " \t");
+    return hl_trusted_source(model, module, known->file, known->number);
 }
 
 const char *hl_name_program(const struct hl_process *process)

@@ -1,23 +1,23 @@
 #include "live/places.h"
 
+#include "analysis/runtimes.h"
+
 #include <string.h>
 
 static bool starts_with_any(const char *name, const char *const *prefixes)
 {
     for (; *prefixes; prefixes++)
-        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
+        if (hl_starts_with(name, *prefixes))
             return true;
     return false;
 }
 
 static bool is_system_module(const struct hl_module *module)
 {
-    static const char *const system_modules[] = {
-        "libc.so", "libc-2.", "libpthread", "librt.",      "librt-",     "ld-",
-        "libm.so", "libm-2.", "libgcc_s",   "libstdc++",   "libc++",     "libgomp",
-        "libomp",  "libiomp", "[vdso]",     "libgfortran", "libhotline", NULL};
+    static const char *const language_runtimes[] = {"libm.so", "libm-2.", "libgfortran", NULL};
 
-    return starts_with_any(module->name, system_modules);
+    return hl_library_of_module(module->name) != HL_LIBRARY_OTHER ||
+           starts_with_any(module->name, language_runtimes);
 }
 
 static const struct hl_site *site_of(const struct hl_model *model, hl_id stack)
@@ -25,10 +25,27 @@ static const struct hl_site *site_of(const struct hl_model *model, hl_id stack)
     return &model->sites.at[model->stacks.at[stack].site];
 }
 
+static bool is_in_system_header(const struct hl_model *model, hl_id line)
+{
+    const char *file = model->lines.at[line].file;
+
+    return file && hl_is_system_source(file);
+}
+
+/* The innermost line of the frame that is not from a system header, or HL_NONE. */
+static hl_id own_line(const struct hl_model *model, hl_id stack)
+{
+    HL_EACH_IN(line, model->inline_lines, site_of(model, stack)->lines)
+        if (!is_in_system_header(model, *line))
+            return *line;
+    return HL_NONE;
+}
+
 static bool may_be_users(const struct hl_model *model, hl_id stack)
 {
     return model->stacks.at[stack].activity == HL_ACTIVITY_WORK &&
-           !is_system_module(&model->modules.at[site_of(model, stack)->module]);
+           !is_system_module(&model->modules.at[site_of(model, stack)->module]) &&
+           own_line(model, stack) != HL_NONE;
 }
 
 /* In a static program only the lack of lines tells the C library from the user's code. */
@@ -54,9 +71,7 @@ static hl_id real_function(const struct hl_model *model, hl_id stack)
 
 static bool is_thread_start(const struct hl_model *model, hl_id function)
 {
-    static const char *const names[] = {"start_thread", "__clone", "clone3", NULL};
-
-    return starts_with_any(model->functions.at[function].linkage_name, names);
+    return hl_library_of_function(model->functions.at[function].linkage_name) == HL_LIBRARY_SYSTEM;
 }
 
 static bool is_startup(const struct hl_model *model, hl_id function)
@@ -74,14 +89,31 @@ struct hl_user_place hl_user_place_of(const struct hl_model *model, hl_id stack)
 
     for (; place.stack != HL_NONE; place.stack = model->stacks.at[place.stack].caller) {
         if (may_be_users(model, place.stack) && !is_linked_in_library(model, place.stack) &&
-            !is_startup(model, real_function(model, place.stack)))
+            !is_startup(model, real_function(model, place.stack))) {
+            place.line = own_line(model, place.stack);
             return place;
+        }
         place.call = model->stacks.at[place.stack].activity == HL_ACTIVITY_WORK
                          ? real_function(model, place.stack)
                          : hl_stack_call(model, place.stack);
         place.depth++;
     }
-    return (struct hl_user_place){.stack = stack, .call = HL_NONE};
+    return (struct hl_user_place){stack, hl_stack_line(model, stack), .call = HL_NONE};
+}
+
+void hl_user_frames(const struct hl_model *model, hl_id stack, struct hl_stack_frames *frames)
+{
+    struct hl_user_place place = hl_user_place_of(model, stack);
+    size_t kept = 0;
+
+    hl_stack_frames(model, model->stacks.at[place.stack].folded, frames);
+    if (!place.found)
+        return;
+    HL_EACH(frame, *frames)
+        if (!is_startup(model, frame->function) && !is_in_system_header(model, frame->line) &&
+            !model->sites.at[frame->site].folded)
+            frames->at[kept++] = *frame;
+    frames->count = kept;
 }
 
 bool hl_is_library_thread(const struct hl_model *model, hl_id stack)

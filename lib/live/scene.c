@@ -67,11 +67,6 @@ static sightings sightings_in(struct hl_scene *scene)
     return all;
 }
 
-static hl_id user_line(const struct hl_model *model, const struct hl_look *look)
-{
-    return hl_stack_line(model, hl_user_place_of(model, look->stack).stack);
-}
-
 static const struct hl_look *typical_look(const struct hl_model *model, const struct hl_look *looks,
                                           size_t count)
 {
@@ -80,7 +75,8 @@ static const struct hl_look *typical_look(const struct hl_model *model, const st
     hl_id most = 0;
 
     for (const struct hl_look *look = looks; look < looks + count; look++) {
-        hl_id *tally = hl_map_slot(&votes, user_line(model, look), look->waiting);
+        hl_id *tally =
+            hl_map_slot(&votes, hl_user_place_of(model, look->stack).line, look->waiting);
         *tally = *tally == HL_NONE ? 1 : *tally + 1;
         if (*tally >= most) {
             most = *tally;
@@ -145,6 +141,7 @@ static void add_to_rank(struct hl_scene *scene, const struct hl_track *track)
     rank->tracks.count++;
     if (process->flags & HL_PROCESS_MPI)
         rank->pid = process->pid;
+    rank->has_children |= process->pid != scene->tracks.at[rank->tracks.first].process->record.pid;
     if (track->motion > rank->lead->motion)
         rank->lead = track;
     rank->motion = rank->lead->motion;
@@ -185,18 +182,23 @@ static int compare_ranks(const void *left, const void *right)
 void hl_scene_add_silent_rank(struct hl_scene *scene, uint32_t number, uint32_t pid,
                               const char *excuse)
 {
-    HL_EACH(rank, scene->ranks)
-        if (rank->number == number)
-            return;
+    if (hl_rank_numbered(scene, number))
+        return;
     HL_PUSH(scene->ranks,
             (struct hl_scene_rank){number, pid, .motion = HL_MOTION_SILENT, .excuse = excuse});
     HL_SORT(scene->ranks, compare_ranks);
 }
 
+const struct hl_scene_rank *hl_rank_numbered(const struct hl_scene *scene, uint32_t number)
+{
+    return bsearch(&(struct hl_scene_rank){.number = number}, scene->ranks.at, scene->ranks.count,
+                   sizeof *scene->ranks.at, compare_ranks);
+}
+
 const struct hl_track *hl_sibling_of(const struct hl_scene *scene, const struct hl_track *track,
                                      uint32_t tid)
 {
-    HL_EACH(other, scene->tracks)
+    HL_EACH_IN(other, scene->tracks, hl_rank_numbered(scene, track->process->record.rank)->tracks)
         if (other->thread->tid == tid && !compare_processes(other->process, track->process))
             return other;
     return NULL;

@@ -19,6 +19,7 @@ struct hl_track {
 /* A rank, with any processes that it started; or all of a job without MPI. */
 struct hl_scene_rank {
     uint32_t number, pid;
+    bool has_children;
     struct hl_range tracks;      /* empty if it did not answer */
     const struct hl_track *lead; /* the thread whose motion it has, or NULL */
     enum hl_motion motion;
@@ -42,6 +43,9 @@ void hl_scene_free(struct hl_scene *scene);
 /* Adds a rank that gave no snapshot, unless the scene has one of that number. */
 void hl_scene_add_silent_rank(struct hl_scene *scene, uint32_t number, uint32_t pid,
                               const char *excuse);
+
+/* NULL if the scene lacks it. */
+const struct hl_scene_rank *hl_rank_numbered(const struct hl_scene *scene, uint32_t number);
 
 /* The thread of TRACK's process that has this id, or NULL. */
 const struct hl_track *hl_sibling_of(const struct hl_scene *scene, const struct hl_track *track,

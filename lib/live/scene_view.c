@@ -56,20 +56,30 @@ static void print_heading(const struct view *view, enum hl_scene_source source)
     hl_print(view->out, HL_BOLD, ", taken %s\n", date);
 }
 
-/* The part of the group's looks that are in the function that its stack shows. */
-static double typical_share(const struct hl_scene *scene, const struct hl_group *group)
+static hl_id user_function(const struct hl_model *model, const struct hl_look *look)
+{
+    return model->lines.at[hl_user_place_of(model, look->stack).line].function;
+}
+
+/* How often the group was in the function that its stack shows, or in a library below it. */
+static struct hl_phrase describe_progress(const struct hl_scene *scene,
+                                          const struct hl_group *group)
 {
     const struct hl_model *model = scene->model;
-    hl_id shown = hl_user_place_of(model, group->tracks.at[0]->typical->stack).stack;
-    size_t there = 0, all = 0;
+    hl_id shown = user_function(model, group->tracks.at[0]->typical);
+    size_t there = 0, in_mpi = 0, all = 0;
 
     HL_EACH(track, group->tracks)
         HL_EACH_IN(look, scene->looks, (*track)->looks) {
-            there += hl_stack_function(model, hl_user_place_of(model, look->stack).stack) ==
-                     hl_stack_function(model, shown);
+            there += user_function(model, look) == shown;
+            in_mpi += look->activity == HL_ACTIVITY_MPI;
             all++;
         }
-    return all ? (double)there / (double)all : 0;
+    if (all < HL_FEWEST_LOOKS)
+        return hl_phrase_of("running");
+    return hl_phrase_of("making progress: %zu%% of looks in %s%s", 100 * there / all,
+                        model->functions.at[shown].short_name,
+                        in_mpi ? hl_phrase_of(", %zu%% in MPI", 100 * in_mpi / all).text : "");
 }
 
 static struct hl_phrase describe_wait(const struct hl_scene *scene, const struct hl_track *track)
@@ -95,13 +105,8 @@ static struct hl_phrase describe_group(const struct hl_scene *scene, const struc
         return hl_phrase_of("crashed%s%s", call ? " in " : "", call ? call : "");
     if (track->motion == HL_MOTION_SPINNING)
         return hl_phrase_of("spinning in one loop%s", scene->rank_count ? ", no MPI calls" : "");
-    if (!hl_is_progress(track->motion))
-        return describe_wait(scene, track);
-    if (track->looks.count < HL_FEWEST_LOOKS && track->motion != HL_MOTION_COMMUNICATING)
-        return hl_phrase_of("running");
-    return hl_phrase_of("making progress, %.0f%% of looks in this function%s%s",
-                        100 * typical_share(scene, group), call ? " or its calls, such as " : "",
-                        call ? call : "");
+    return hl_is_progress(track->motion) ? describe_progress(scene, group)
+                                         : describe_wait(scene, track);
 }
 
 static void print_frames(const struct view *view, const struct hl_stack_frames *frames)
@@ -136,9 +141,7 @@ static void print_stack(const struct view *view, const struct hl_look *look)
     const struct hl_model *model = view->scene->model;
     struct hl_stack_frames frames = {0};
 
-    hl_stack_frames(model, model->stacks.at[hl_user_place_of(model, look->stack).stack].folded,
-                    &frames);
-    hl_drop_startup_frames(model, &frames);
+    hl_user_frames(model, look->stack, &frames);
     print_frames(view, &frames);
     free(frames.at);
     if (model->stacks.at[look->stack].end != HL_STACK_WHOLE) {
@@ -235,10 +238,9 @@ static void note_debugger(const struct view *view, const struct hl_verdict *verd
 {
     if (verdict->kind != HL_VERDICT_STUCK && verdict->kind != HL_VERDICT_HELD_UP)
         return;
-    const struct hl_scene_rank *chosen = &view->scene->ranks.at[0];
-    HL_EACH(rank, view->scene->ranks)
-        if (verdict->suspects.count && rank->number == verdict->suspects.at[0])
-            chosen = rank;
+    const struct hl_scene_rank *chosen =
+        verdict->suspects.count ? hl_rank_numbered(view->scene, verdict->suspects.at[0])
+                                : &view->scene->ranks.at[0];
     const char *host = source == HL_SCENE_SAVED && chosen->lead
                            ? chosen->lead->process->notes[HL_NOTE_HOST].at
                            : NULL;

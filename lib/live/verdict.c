@@ -64,6 +64,9 @@ static struct hl_phrase name_rank(const struct hl_scene *scene, const struct hl_
 {
     if (scene->rank_count || !rank->lead)
         return hl_phrase_of("rank %u", rank->number);
+    if (rank->has_children)
+        return hl_phrase_of("thread %u of pid %u", rank->lead->thread->number,
+                            rank->lead->process->record.pid);
     return hl_phrase_of("thread %u", rank->lead->thread->number);
 }
 
@@ -171,13 +174,16 @@ static struct hl_verdict on_progress(const struct hl_scene *scene)
 {
     const char *sign = count_ranks(scene, MOTION(COMMUNICATING)) ? "its MPI calls return"
                                                                  : "its values keep changing";
-    const char *reserve = has_thread_in(scene, HL_MOTION_SPINNING)
-                              ? " A part of it is spinning, though: see below."
-                              : "";
+    hl_numbers waiting = list_ranks(scene, MOTION(IN_MPI));
+    char *text = xasprintf("The job is making progress: %s.", sign);
 
-    return (struct hl_verdict){.kind = HL_VERDICT_PROGRESS,
-                               .text =
-                                   xasprintf("The job is making progress: %s.%s", sign, reserve)};
+    if (waiting.count)
+        text = reconcat(text, text, " ", hl_name_numbered("Rank", &waiting).text,
+                        " stayed in one MPI call, though.", NULL);
+    if (has_thread_in(scene, HL_MOTION_SPINNING))
+        text = reconcat(text, text, " Some of it is spinning: see below.", NULL);
+    free(waiting.at);
+    return (struct hl_verdict){.kind = HL_VERDICT_PROGRESS, .text = text};
 }
 
 /* Nothing moves, and no rank is waiting in MPI. */

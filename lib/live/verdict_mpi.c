@@ -46,7 +46,7 @@ static enum call_kind kind_of(const char *call)
     };
 
     for (size_t i = 0; i < HL_COUNT_OF(kinds); i++)
-        if (strncmp(call, kinds[i].start, strlen(kinds[i].start)) == 0)
+        if (hl_starts_with(call, kinds[i].start))
             return kinds[i].kind;
     return OTHER_CALL;
 }
@@ -116,7 +116,7 @@ static const char *diagnose(const parties *all, const size_t ranks_in[CALL_KIND_
     if (ranks_in[SEND] == outside_collectives)
         return ranks_in[COLLECTIVE] ? "Deadlock on a send that no rank is receiving"
                                     : "Deadlock: every rank waits to send, and none is receiving";
-    if (all->count == 1 && !strncmp(all->at[0].call, "MPI_Init", strlen("MPI_Init")))
+    if (all->count == 1 && hl_starts_with(all->at[0].call, "MPI_Init"))
         return "The job is still starting";
     return "Every rank is waiting in MPI and no call returned, which is most likely a deadlock";
 }

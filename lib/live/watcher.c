@@ -25,8 +25,8 @@ static void announce(const struct hl_judgement *judgement, uint64_t window_ns)
     out.stream = open_memstream(&text, &size);
     if (!out.stream)
         return;
-    hl_print(&out, HL_BOLD, "hotline: %s for %s; the job is left running\n",
-             judgement->verdict.kind == HL_VERDICT_HELD_UP ? "ranks have been waiting"
+    hl_print(&out, HL_BOLD, "hotline: %s for %s, and is left running\n",
+             judgement->verdict.kind == HL_VERDICT_HELD_UP ? "the job has been held up"
                                                            : "the job has been stuck",
              hl_show_seconds((double)window_ns / HL_NS_PER_S).text);
     hl_print_scene(&out, &judgement->scene, &judgement->verdict, HL_SCENE_LIVE);

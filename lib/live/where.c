@@ -77,14 +77,18 @@ bool hl_judge_survey(struct hl_judgement *judgement, const struct hl_survey *sur
     return true;
 }
 
+/* The signal may be on its way to some ranks, and the others take their further looks. */
 static bool is_under_way(const struct hl_model *model)
 {
     uint64_t now_ns = hl_clock_ns(CLOCK_REALTIME);
 
-    HL_EACH(position, model->positions)
-        if (position->record->flags & HL_POSITION_MORE_LOOKS &&
-            now_ns < position->record->unix_ns + longest_dump_ns)
+    HL_EACH(position, model->positions) {
+        uint64_t taken_ns = position->record->unix_ns;
+        if (position->record->flags & HL_POSITION_MORE_LOOKS && now_ns < taken_ns + longest_dump_ns)
             return true;
+        if (model->ranks.count < model->rank_count && now_ns < taken_ns + HL_NS_PER_S)
+            return true;
+    }
     return false;
 }
 

@@ -64,11 +64,13 @@ at() {
 # says TEXT: $output holds TEXT, however its lines were wrapped.
 says() {
     # shellcheck disable=SC2154 # bats sets it
-    [[ $(tr -s ' \n' ' ' <<<"$output") == *"$1"* ]]
+    [[ $(tr -s ' \n' ' ' <<<"$output") == *"$1"* ]] && return
+    echo "$output"
+    return 1
 }
 
 accuses_nobody() {
-    ! grep -qiE 'culprit|deadlock|stuck|spinning' <<<"$output"
+    ! grep -iE -C 20 'culprit|deadlock|stuck|spinning' <<<"$output"
 }
 
 teardown() {

@@ -132,7 +132,8 @@ blames_rank_2_of_hang() {
 
 @test "a rank that sleeps, locks itself in, or is stopped is the culprit" {
     judge openmpi 2 sleep
-    says "Rank 1 is the likely culprit: it is blocked in sleep, called from sleep_for_ever"
+    says "Rank 1 is the likely culprit: it is blocked in "
+    says "sleep, called from sleep_for_ever ($(at mpi_stalls.c SLEEPS))"
     judge mpich 2 lock_twice
     says "Rank 1 is the likely culprit, through a deadlock: thread 0 waits for a mutex that it"
     launch openmpi 2 only_barriers
@@ -159,9 +160,9 @@ blames_rank_2_of_hang() {
 }
 
 @test "LAMMPS and the imbalanced stencil are making progress" {
-    sed 's/^run.*/run 1000000/' "$PROGRAMS/in.melt" >in.long
-    start hotline run -o result mpirun.openmpi -n 2 lmp -in in.long -log lammps.log -nonbuf
-    eventually has 1 Step out
+    sed 's/^run.*/thermo_modify flush yes\nrun 1000000/' "$PROGRAMS/in.melt" >in.long
+    start hotline run -o result mpirun.openmpi -n 2 lmp -in in.long -log lammps.log
+    eventually grep -qs Step lammps.log
     run -0 hotline where --watch 0.5 "$job"
     says "The job is making progress"
     accuses_nobody

@@ -128,7 +128,11 @@ static HOT void nap_in_every_way(void)
 static HOT void *poll_by_system_call(void *unused)
 {
     struct pollfd end = {.fd = release_pipe[0], .events = POLLIN};
+    sigset_t hangup;
 
+    sigemptyset(&hangup);
+    sigaddset(&hangup, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &hangup, NULL);
     CHECK(syscall(SYS_ppoll, &end, 1, NULL, NULL, 0) == 1, "the poll was cut short"); // POLLS
     return unused;
 }

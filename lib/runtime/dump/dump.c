@@ -59,13 +59,16 @@ static void dump(enum hl_dump_detail detail, const ucontext_t *context)
 {
     struct hl_snapshot snapshot;
     uint64_t patience_ns = detail == HL_DUMP_PCS ? short_patience_ns : long_patience_ns;
+    bool leaves_file = detail == HL_DUMP_STACKS || has_result_folder();
 
     if (hl_snapshot_open(&snapshot) && hl_snapshot_look(&snapshot, context, patience_ns)) {
         hl_report_pcs(&snapshot);
+        if (leaves_file)
+            hl_save_first_look(&snapshot);
         if (detail == HL_DUMP_STACKS)
             hl_report_stacks(&snapshot);
-        if (detail == HL_DUMP_STACKS || has_result_folder())
-            hl_save_stacks_and_follow(&snapshot);
+        if (leaves_file)
+            hl_follow_up(&snapshot);
     } else {
         hl_report_own_stack(context);
     }
@@ -135,7 +138,7 @@ static void send_profile(uint32_t token)
 
 static void look_again(const ucontext_t *context)
 {
-    if (!take_turn(long_patience_ns))
+    if (!take_turn(longest_turn_ns))
         return;
     hl_take_next_look(context, short_patience_ns);
     end_turn();

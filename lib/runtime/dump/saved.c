@@ -56,10 +56,10 @@ static void cancel_timer(void)
     timer = NO_TIMER;
 }
 
-static int running_thread(void)
+static int running_thread(const struct hl_snapshot *snapshot)
 {
-    HL_EACH_MEMBER(member, &followed) {
-        const struct hl_position_record *position = hl_position_of(&followed, member);
+    HL_EACH_MEMBER(member, snapshot) {
+        const struct hl_position_record *position = hl_position_of(snapshot, member);
         if (position && position->state == HL_FOUND_RUNNING)
             return member->tid;
     }
@@ -74,35 +74,46 @@ static bool plan_next_look(void)
     uint64_t request = hl_make_request(HL_REQUEST_NEXT_LOOK, 0);
 
     memcpy(&event.sigev_value, &request, sizeof request);
-    event._sigev_un._tid = running_thread();
+    event._sigev_un._tid = running_thread(&followed);
     cancel_timer();
     return followed.look_count < HL_SAVED_LOOKS && event._sigev_un._tid &&
            HL_SYS(timer_create, CLOCK_MONOTONIC, &event, &timer) == 0 &&
            HL_SYS(timer_settime, timer, 0, &once, NULL) == 0;
 }
 
-void hl_save_stacks_and_follow(struct hl_snapshot *snapshot)
+static void keep_promise(void)
 {
-    hl_snapshot_close(&followed);
-    followed = *snapshot;
-    *snapshot = (struct hl_snapshot){0};
-    promise = plan_next_look() ? hl_position_of(&followed, followed.self) : NULL;
-    if (promise)
-        promise->flags |= HL_POSITION_MORE_LOOKS;
-    hl_save_stacks(&followed);
-    if (!promise)
-        hl_snapshot_close(&followed);
-}
-
-void hl_take_next_look(const ucontext_t *context, uint64_t patience_ns)
-{
-    if (!promise || (hl_snapshot_look(&followed, context, patience_ns) && plan_next_look()))
-        return;
     cancel_timer();
     promise->flags &= ~HL_POSITION_MORE_LOOKS;
     promise = NULL;
     hl_save_stacks(&followed);
     hl_snapshot_close(&followed);
+}
+
+void hl_save_first_look(struct hl_snapshot *snapshot)
+{
+    cancel_timer();
+    hl_snapshot_close(&followed);
+    promise = running_thread(snapshot) ? hl_position_of(snapshot, snapshot->self) : NULL;
+    if (promise)
+        promise->flags |= HL_POSITION_MORE_LOOKS;
+    hl_save_stacks(snapshot);
+}
+
+void hl_follow_up(struct hl_snapshot *snapshot)
+{
+    if (!promise)
+        return;
+    followed = *snapshot;
+    *snapshot = (struct hl_snapshot){0};
+    if (!plan_next_look())
+        keep_promise();
+}
+
+void hl_take_next_look(const ucontext_t *context, uint64_t patience_ns)
+{
+    if (promise && !(hl_snapshot_look(&followed, context, patience_ns) && plan_next_look()))
+        keep_promise();
 }
 
 /* Another thread of the parent may have been changing the snapshot, so it is only let go of. */

@@ -6,11 +6,11 @@
 
 #include "runtime/dump/snapshot.h"
 
-/* Writes SNAPSHOT, which has its first look. */
 void hl_save_stacks(const struct hl_snapshot *snapshot);
 
-/* The same, but takes SNAPSHOT over, to go on looking. */
-void hl_save_stacks_and_follow(struct hl_snapshot *snapshot);
+/* Saves SNAPSHOT, noting whether more looks will follow. The second then takes it over. */
+void hl_save_first_look(struct hl_snapshot *snapshot);
+void hl_follow_up(struct hl_snapshot *snapshot);
 
 /* For a HL_REQUEST_NEXT_LOOK. */
 void hl_take_next_look(const ucontext_t *context, uint64_t patience_ns);
