@@ -42,7 +42,9 @@ void hl_store_free_module(struct hl_symbols *symbols)
     free(symbols);
 }
 
-void *hl_store_copy(struct hl_symbols *symbols, const void *bytes, size_t size)
+/* obstack.h aligns a pointer by adding it to NULL. */
+__attribute__((no_sanitize("pointer-overflow"))) void *hl_store_copy(struct hl_symbols *symbols,
+                                                                     const void *bytes, size_t size)
 {
     return size ? obstack_copy(&symbols->arena, bytes, size) : NULL;
 }
