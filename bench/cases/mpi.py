@@ -1,22 +1,72 @@
 """MPI jobs: the cost to a message, and the cost of resolving when many ranks end together."""
 
 import os
-import subprocess
-import time
+import re
+import shutil
+import threading
 from pathlib import Path
 
 from harness import (HOTLINE, PRELOADED, PROGRAMS, Command, against_peers, build, medians, run)
 
 RANKS = 32
 
-
-def latency(command: Command) -> float:
-    return float(run(command).output)
+# Each rank works for 0.2 s of CPU time in a large binary with DWARF, and waits for all the others.
+SCRIPT = """
+import json, os, time
+while time.process_time() < 0.2:
+    json.loads(json.dumps([{"n": n, "text": str(n) * 3} for n in range(200)]))
+open("ready/" + os.environ["PMI_RANK"], "w").close()
+while len(os.listdir("ready")) < int(os.environ["PMI_SIZE"]):
+    time.sleep(0.01)
+"""
 
 
 def measure_latency() -> None:
     program = build(PROGRAMS / "ping_pong.c", compiler="mpicc.openmpi")
     job: Command = ["mpirun.openmpi", "-n", 2, "--bind-to", "hwthread", "--mca", "pml", "ob1", program]
-    seconds = medians({"hotline": lambda: latency([HOTLINE, "run", *job]),
-                       "native": lambda: latency(job)}, rounds=9)
+    seconds = medians({"hotline": lambda: float(run([HOTLINE, "run", *job]).output),
+                       "native": lambda: float(run(job).output)}, rounds=9)
     against_peers("ping-pong latency", seconds.pop("hotline"), seconds, target=1.01)
+
+
+def proportional_bytes(pid: str) -> int:
+    """A process's memory, where each shared page counts in part."""
+    try:
+        found = re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M)
+    except OSError:
+        return 0
+    return int(found[1]) * 1024 if found else 0
+
+
+def resolving(ranks: int, meter: Path) -> tuple[float, float]:
+    """The CPU seconds and the peak bytes of all the resolvers of a job together, from a cold cache."""
+    for folder in ("ready", os.environ["XDG_CACHE_HOME"]):
+        shutil.rmtree(folder, ignore_errors=True)
+    Path("ready").mkdir()
+    for log in ("pids", "seconds"):
+        Path(log).write_text("")
+    variables = {**PRELOADED, "ENABLED_PROC": "ALL", "HOTLINE_BIN": meter, "METERED": HOTLINE}
+    job = threading.Thread(target=run, args=[[
+        "mpirun.mpich", "-n", ranks, "env", *(f"{name}={value}" for name, value in variables.items()),
+        "python3-dbg", "-c", SCRIPT]])
+    peak = 0
+    job.start()
+    while job.is_alive():
+        peak = max(peak, sum(map(proportional_bytes, Path("pids").read_text().split())))
+        job.join(0.005)
+    seconds = Path("seconds").read_text().split()
+    if len(seconds) != ranks:
+        raise RuntimeError(f"{len(seconds)} of {ranks} ranks were resolved")
+    return sum(map(float, seconds)), peak
+
+
+def measure_resolving() -> None:
+    meter = build(PROGRAMS / "metered.c")
+    one, many = resolving(1, meter), resolving(RANKS, meter)
+    against_peers(f"resolvers of {RANKS} ranks, CPU time", many[0], {"one rank": one[0]}, 2)
+    against_peers(f"resolvers of {RANKS} ranks, memory", many[1], {"one rank": one[1]}, 2, "B")
+
+
+def measure() -> None:
+    measure_latency()
+    measure_resolving()

@@ -170,7 +170,7 @@ static enum outcome claim(struct hl_folder *folder, uint32_t rank, bool reusable
         return TAKEN;
     folder->claimed = true;
     /* The id comes last: whoever reads it may start at once. */
-    return set_older_run_aside(folder->name) && ftruncate(folder->control, 0) == 0 &&
+    return set_older_run_aside(folder->name) && ftruncate(folder->control, ID_SIZE) == 0 &&
                    dprintf(folder->control, "%016" PRIx64 "\n", folder->run_id) == ID_SIZE
                ? JOINED
                : FAILED;
