@@ -39,12 +39,19 @@ MODES: dict[str, tuple[str, dict[str, str]]] = {
 }
 ROW = re.compile(r"^0x[0-9a-f]+: *(\d+) +.*?: *\d+: *(.*)$", re.M)
 ADVICE = re.compile(r"^.*no debug info.*\n", re.M | re.I)
+UNRESOLVED = re.compile(r"^.* get them with: hotline resolve .*\n", re.M)
 MIN_SHARE = 0.10
 TIME_LIMIT_S = 60
 
 
 class Failure(Exception):
     pass
+
+
+def resolve_all(folder: Path) -> None:
+    """qemu-user refuses the kind of clone that starts the command, so it is done afterwards."""
+    for profile in folder.glob("pc_hits*.hotline"):
+        subprocess.run(["hotline", "resolve", profile], capture_output=True)
 
 
 class Host:
@@ -71,7 +78,7 @@ class Host:
         settings = [f"{name}={value}" for name, value in {"ENABLE_PROF": "1", **variables}.items()]
         command = ["env", *settings]
         if self.options.emulator:
-            command = shlex.split(self.options.emulator) + [f"-E={word}" for word in settings]
+            command = shlex.split(self.options.emulator) + ["-E", ",".join(settings)]
         with subprocess.Popen([*command, program], cwd=program.parent, stdin=subprocess.DEVNULL,
                               stdout=subprocess.PIPE, stderr=subprocess.PIPE, errors="replace",
                               start_new_session=True) as process:
@@ -102,6 +109,9 @@ class Host:
             raise Failure(f"harmed: status {status}, output {output[:200]!r}\n{messages[:1000]}")
         if mode == "native":
             return
+        if self.options.emulator:
+            resolve_all(folder)
+            messages = UNRESOLVED.sub("", messages)
         self.judge_profile(folder)
         messages = ADVICE.sub("", messages)
         if messages and not re.search(self.spec.get("says", r"\A\Z"), messages):
