@@ -4,6 +4,7 @@
 // exit: 0
 // hot: parent_work
 // says: hotline
+// not: emulated (exec leaves the emulator)
 #include "burn.h"
 #include <sys/resource.h>
 #include <sys/wait.h>

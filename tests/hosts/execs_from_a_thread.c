@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: first_image second_image third_image
+// not: emulated (exec leaves the emulator)
 #include "host.h"
 
 static char self[PATH_MAX];

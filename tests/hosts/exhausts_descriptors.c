@@ -4,6 +4,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: full_table_main full_table_thread
+// not: emulated (qemu refuses the clone that gives a second table of descriptors)
 #include "burn.h"
 #include <fcntl.h>
 #include <pthread.h>

@@ -3,6 +3,7 @@
 // build: gcc -O2 -g $SRC -o $OUT
 // exit: 0
 // hot: between_signals
+// not: emulated (qemu keeps the last signals for itself)
 #include "burn.h"
 #include <signal.h>
 

@@ -4,6 +4,7 @@
 // exit: 0
 // hot: relative_plugin deleted_plugin in_memory_plugin
 // not: static (it needs the dynamic loader)
+// not: emulated (the command cannot be started while the plugins are still mapped)
 #include "host.h"
 
 #ifdef PLUGIN

@@ -4,6 +4,7 @@
 // build: gcc -O2 -g $SRC -o $OUT
 // exit: 0
 // hot: loop_without_cfi loop_with_wrong_cfi
+// not: emulated (its assembly is for x86-64)
 #include "burn.h"
 #include <sys/mman.h>
 

@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: before_crash before_exit
+// not: emulated (qemu reports the crash on descriptor 2)
 #include "host.h"
 #include <sys/stat.h>
 

@@ -3,6 +3,7 @@
 // build: gcc -O2 -g $SRC -o $OUT
 // exit: 0
 // hot: called_from_generated_code
+// not: emulated (its machine code is for x86-64)
 #include "burn.h"
 #include <sys/mman.h>
 

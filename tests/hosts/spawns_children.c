@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: before_spawning after_spawning
+// not: emulated (exec leaves the emulator)
 #include "host.h"
 #include <spawn.h>
 

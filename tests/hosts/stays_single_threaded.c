@@ -3,6 +3,7 @@
 // build: gcc -O2 -g $SRC -o $OUT
 // exit: 0
 // hot: working_alone
+// not: emulated (qemu has a thread of its own)
 #include "burn.h"
 #include <sched.h>
 #include <sys/single_threaded.h>

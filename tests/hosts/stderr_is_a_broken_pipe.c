@@ -4,6 +4,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: unheard
+// not: emulated (exec leaves the emulator)
 #include "host.h"
 
 static char self[PATH_MAX];

@@ -53,6 +53,7 @@ void hl_loader_start(void)
         .vdso = getauxval(AT_SYSINFO_EHDR),
         .stack_top = getauxval(AT_RANDOM),
         .page_size = getauxval(AT_PAGESZ),
+        .signal_frame_size = getauxval(AT_MINSIGSTKSZ),
         .executable_name = getauxval(AT_EXECFN),
     };
     errno = host_errno;

@@ -7,13 +7,14 @@
 
 #include <elf.h>
 
-/* What the kernel told the process when it started. */
+/* What the kernel told the process when it started. Unlike getauxval, it leaves errno alone. */
 struct hl_auxiliary {
     uintptr_t headers, header_count, entry; /* of the executable */
     uintptr_t loader;                       /* 0 if the loader itself was run, or there is none */
     uintptr_t vdso;
     uintptr_t stack_top; /* above the main thread's frames */
     uintptr_t page_size;
+    uintptr_t signal_frame_size; /* 0 if the kernel is too old to say */
     uintptr_t executable_name;
 };
 

@@ -131,7 +131,7 @@ bool hl_trace_to_return(struct hl_window *window, uintptr_t pc, bool is_calling,
     bool found = false, is_disputed = false;
 
     for (unsigned i = 0; i < MAX_PATHS; i++) {
-        struct path path = {.number = i, .sp_at_call = HL_UNKNOWN_VALUE};
+        struct path path = {.number = i, .sp_at_call.base = HL_NO_REGISTER};
 
         hl_rule_reset(&path.registers);
         if (is_calling)
