@@ -103,3 +103,14 @@ WRAP(int, mq_notify, (mqd_t queue, const struct sigevent *event))
 
     return REAL(mq_notify)(queue, with_relay(event, &copy));
 }
+
+#ifdef HL_STATIC
+/* libgfortran and libstdc++ take a linked pthread_key_create, which we bring in, to mean that the
+ * rest is there too, and would call their null weak references. */
+#define KEEP(name) (void (*)(void)) pthread_##name
+static void (*const kept[])(void) __attribute__((used)) = {
+    KEEP(cond_broadcast), KEEP(cond_destroy),  KEEP(cond_init),     KEEP(cond_signal),
+    KEEP(cond_timedwait), KEEP(cond_wait),     KEEP(detach),        KEEP(getspecific),
+    KEEP(join),           KEEP(key_delete),    KEEP(mutex_destroy), KEEP(mutex_init),
+    KEEP(mutex_lock),     KEEP(mutex_trylock), KEEP(mutex_unlock),  KEEP(once)};
+#endif

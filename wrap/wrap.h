@@ -13,8 +13,6 @@
 #include "runtime/process.h"
 #include "wrap/interposed.h"
 
-/* The unwinder leaves these frames out of stacks. */
-#define HL_WRAPPER_CODE __attribute__((section("hotline_wrappers")))
 #define HL_EXPORTED __attribute__((visibility("default")))
 
 /* Weak, as the program may have a function of that name itself. */

@@ -14,6 +14,9 @@
 /* Thread-local data that a handler may use: no loader call stands behind it. */
 #define HL_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+/* The unwinder leaves the frames of such functions out of stacks. */
+#define HL_WRAPPER_CODE __attribute__((section("hotline_wrappers")))
+
 /* A set of signals as the kernel holds it. */
 typedef uint64_t hl_signals;
 

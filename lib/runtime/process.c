@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 enum { LONGEST_COMMAND = 4096, LONGEST_QUOTE = 200 };
 
@@ -134,6 +135,9 @@ bool hl_process_learn(char **arguments, char **environment)
     hl_process.job = hl_job_of(hl_process.environment);
     hl_read_settings(hl_process.environment, &hl_process.settings, complain);
     HL_SYS(uname, &hl_process.system);
+    int is_subreaper = 0;
+    HL_SYS(prctl, PR_GET_CHILD_SUBREAPER, &is_subreaper);
+    hl_process.adopts_orphans = is_subreaper || HL_SYS(getpid, 0) == 1;
     note_start();
     choose_role();
     choose_run();

@@ -20,7 +20,8 @@ struct hl_process {
     bool is_mpi;
     bool is_descendant; /* of another process with the runtime */
     bool is_forked;
-    bool owns_run_id; /* no launcher or ancestor gave it one */
+    bool adopts_orphans; /* it does, or the ancestor that forked it */
+    bool owns_run_id;    /* no launcher or ancestor gave it one */
     uint64_t run_id;
     uint64_t start_monotonic_ns, start_unix_ns, start_ticks;
     char **environment;    /* without LD_PRELOAD */

@@ -11,6 +11,9 @@
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
 
 /* HL_SYS(write, fd, bytes, size). A call without arguments takes a 0. */
 #define HL_SYS(name, ...) HL_SYS_PADDED(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)

@@ -88,7 +88,7 @@ each_way_finds_the_lines() {
 }
 
 @test "the signal path calls only safe functions" {
-    safe='mem(chr|rchr|cmp|cpy|move|set|mem)|str(n?len|n?cmp|r?chr|cspn)|bcmp|clock_gettime|sched_getcpu'
+    safe='mem(chr|rchr|cmp|cpy|move|set|mem)|str(n?len|n?cmp|r?chr|cspn|str)|bcmp|clock_gettime|sched_getcpu'
     safe+='|syscall|getauxval|__sigaction|__errno_location|__libc_current_sigrtm(in|ax)|pthread_self'
     safe+='|__stack_chk_(fail|guard)|__udivti3|__aarch64_.*'
     # Of these, only the address is taken, or they are used at the start.

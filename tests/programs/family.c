@@ -4,8 +4,14 @@
 #include "burn.h"
 #include <sys/wait.h>
 
-HOT void own_work(void) { BURN(0.06); }
-HOT void child_work(void) { BURN(0.06); }
+HOT void own_work(void)
+{
+    BURN(0.06);
+}
+HOT void child_work(void)
+{
+    BURN(0.06);
+}
 
 int main(int argc, char **argv)
 {
@@ -15,7 +21,7 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (!strcmp(argv[i], "exec")) {
             argv[i] = argv[0];
-            execv(argv[0], argv + i);
+            execvp(argv[0], argv + i);
         }
         pid_t child = fork();
         if (child == 0 && !strcmp(argv[i], "fork"))

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-enum { CAPACITY = 4 << 20, THREADS = 4, PLACES = 20000, MOST_MARKS = 2048 };
+enum { CAPACITY = 32 << 20, THREADS = 4, PLACES = 100000, MOST_MARKS = 2048 };
 
 static struct hl_image image;
 

@@ -7,14 +7,16 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BUCKET_BITS = 15, SMALLEST_KEY = 16, MODULE_COUNT = 1 << 16, PIECE_SIZE = 32 * 1024 };
+enum { EARLY_BITS = 15, LATE_BITS = 20, EARLY_SIZE = 2 << 20 };
+enum { SMALLEST_KEY = 16, MODULE_COUNT = 1 << 16, PIECE_SIZE = 32 * 1024 };
 
 typedef uint64_t __attribute__((may_alias)) word;
 
-/* A hash table with chains. It stays out of the file, which readers only walk. */
+/* A hash table with chains. It stays out of the file, which readers only walk. Every page of
+ * buckets is soon touched, so only an image past EARLY_SIZE uses the large set. */
 struct hl_image_index {
     _Atomic uint64_t modules[MODULE_COUNT / 64];
-    _Atomic hl_ref buckets[1 << BUCKET_BITS];
+    _Atomic hl_ref early_buckets[1 << EARLY_BITS], late_buckets[1 << LATE_BITS];
     hl_ref next[]; /* for each SMALLEST_KEY bytes of the image */
 };
 
@@ -124,6 +126,13 @@ static bool starts_with(const word *record, const word *key, size_t words)
     return true;
 }
 
+static hl_ref find_in_chain(const struct hl_image *image, hl_ref ref, const word *key, size_t words)
+{
+    while (ref && !starts_with(hl_image_at(image, ref), key, words))
+        ref = *next_of(image, ref);
+    return ref;
+}
+
 hl_ref hl_image_intern(struct hl_image *image, const void *key, size_t key_size, size_t size_limit)
 {
     size_t words = key_size / sizeof(word);
@@ -131,17 +140,20 @@ hl_ref hl_image_intern(struct hl_image *image, const void *key, size_t key_size,
 
     for (size_t i = 0; i < words; i++)
         hash = ((hash << 32 | hash >> 32) ^ ((const word *)key)[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    _Atomic hl_ref *bucket = &image->index->buckets[hash >> (64 - BUCKET_BITS)];
-    hl_ref first = atomic_load_explicit(bucket, memory_order_acquire);
-    for (hl_ref ref = first; ref; ref = *next_of(image, ref))
-        if (starts_with(hl_image_at(image, ref), key, words))
-            return ref;
+    _Atomic hl_ref *bucket = &image->index->early_buckets[hash >> (64 - EARLY_BITS)];
+    hl_ref ref = find_in_chain(image, *bucket, key, words);
+    if (!ref && image->size > EARLY_SIZE) {
+        bucket = &image->index->late_buckets[hash >> (64 - LATE_BITS)];
+        ref = find_in_chain(image, *bucket, key, words);
+    }
+    if (ref || image->size >= size_limit)
+        return ref;
 
-    hl_ref ref = image->size < size_limit ? hl_image_append(image, key, key_size) : 0;
-    if (ref) {
-        do
-            *next_of(image, ref) = first;
-        while (!atomic_compare_exchange_weak(bucket, &first, ref));
+    ref = hl_image_append(image, key, key_size);
+    for (hl_ref first = *bucket; ref;) {
+        *next_of(image, ref) = first;
+        if (atomic_compare_exchange_weak(bucket, &first, ref))
+            break;
     }
     return ref;
 }

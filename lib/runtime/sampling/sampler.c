@@ -12,7 +12,7 @@
 #include <sched.h>
 
 /* Timing every sample would be a good part of its cost. */
-enum { SAMPLES_PER_TIMING = 8 };
+enum { SAMPLES_PER_TIMING = 16 };
 
 static atomic_bool is_stopped;
 static _Atomic uint64_t next_update_at;
@@ -105,10 +105,15 @@ static void record(struct hl_thread *self, const ucontext_t *context,
 {
     if (self->samples++ == 0)
         hl_storage_attach();
+    bool is_timed = self->samples % SAMPLES_PER_TIMING == SAMPLES_PER_TIMING / 2;
+    uint64_t began_ns = is_timed ? hl_thread_cpu_ns(self->tid) : 0;
     hl_thread_record_of(self);
     hl_unwind(&self->unwinder, context, &self->stack);
     hl_profile_add(&self->timeline, &self->stack, &self->last_stack, self->regions.innermost,
                    sample);
+    if (is_timed)
+        hl_count(&hl_profile.process->own_ns,
+                 (hl_thread_cpu_ns(self->tid) - began_ns) * SAMPLES_PER_TIMING);
 }
 
 void hl_take_sample(const siginfo_t *info, const ucontext_t *context)
@@ -124,8 +129,6 @@ void hl_take_sample(const siginfo_t *info, const ucontext_t *context)
     else if (tick.weight)
         record(self, context, &(struct hl_sample){tick.weight, now, (unsigned)sched_getcpu()});
     hl_advance_thread_record(self, tick.cpu_ns);
-    if (tick.weight && self->samples % SAMPLES_PER_TIMING == SAMPLES_PER_TIMING / 2)
-        hl_count(&hl_profile.process->own_ns, (hl_now() - now) * SAMPLES_PER_TIMING);
     if (now >= self->next_update_at)
         keep_up_to_date(self, now);
 }

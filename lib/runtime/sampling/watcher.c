@@ -7,12 +7,13 @@
 #include "runtime/sampling/sources.h"
 #include "runtime/sys.h"
 
+#include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
 /* With many threads, it rests this many times as long as it works. */
-enum { STACK_SIZE = 128 * 1024, REST_RATIO = 4, MOST_EMPTY_ROUNDS = 3 };
+enum { STACK_SIZE = 128 * 1024, REST_RATIO = 4 };
 
 enum phase { STARTING, WATCHING, STOPPED };
 
@@ -20,6 +21,7 @@ enum phase { STARTING, WATCHING, STOPPED };
 struct watcher {
     _Atomic enum phase phase;
     long pid;
+    bool was_denied;
     _Alignas(16) char starter_stack[4096], stack[STACK_SIZE];
 };
 
@@ -38,23 +40,30 @@ static void charge(struct hl_thread *thread, const struct hl_stack *stack,
     hl_profile_add(timeline, stack, NULL, thread->regions.innermost, sample);
 }
 
-/* Returns how the main thread or the best other one looked. */
-static enum hl_thread_look look_at_all(const struct watcher *watcher,
-                                       const struct hl_sample *sample)
+static void look_at_all(struct watcher *watcher, const struct hl_sample *sample)
 {
-    enum hl_thread_look best = HL_LOOK_DENIED;
     struct hl_blocked_call call;
     struct hl_stack stack;
 
     for (struct hl_thread *thread = NULL; (thread = hl_next_thread(thread));) {
         int tid = thread->tid;
         enum hl_thread_look look = hl_look_at_thread(tid, &call, &stack, NULL);
-        best = look < best ? look : best;
-        if (look == HL_LOOK_BLOCKED && thread->tid == tid && thread->is_sampled &&
-            watcher->phase == WATCHING && !hl_is_paused(sample->at))
+        /* The slot may have gone to another thread meanwhile. */
+        if (thread->tid != tid || thread->state != HL_SLOT_RUNNING || watcher->phase != WATCHING)
+            continue;
+        if (look == HL_LOOK_BLOCKED && thread->is_sampled)
             charge(thread, &stack, sample);
+        watcher->was_denied |= look == HL_LOOK_DENIED;
     }
-    return best;
+}
+
+/* A killed program's memory is freed only when we go, so a zombie does not count. */
+static bool is_alive(long exit_notice)
+{
+    if (exit_notice < 0)
+        return HL_SYS(kill, hl_process.pid, 0) == 0;
+    return HL_SYS(ppoll, (&(struct pollfd){(int)exit_notice, POLLIN, 0}), 1,
+                  &(struct timespec){0}) == 0;
 }
 
 /* The program's thread-local data, errno too, is not ours to touch here. */
@@ -66,15 +75,14 @@ static int watch(void *argument)
     HL_SYS(setsid, 0);
     HL_SYS(prctl, PR_SET_NAME, "hotline-wall");
     HL_SYS(chdir, "/");
-    for (int empty_rounds = 0; watcher->phase != STOPPED && empty_rounds < MOST_EMPTY_ROUNDS;) {
+    for (long exit_notice = HL_SYS(pidfd_open, hl_process.pid, 0);
+         watcher->phase != STOPPED && is_alive(exit_notice);) {
         /* At random, so as not to fall in step with the program's own timers. */
         random = hl_hash_id(random, &last, sizeof last);
         hl_sleep_ns(rest_ns / 2 + random % rest_ns);
         uint64_t now = hl_now();
-        bool saw_any = watcher->phase == WATCHING &&
-                       look_at_all(watcher, &(struct hl_sample){now - last, now, HL_UNKNOWN_CORE}) <
-                           HL_LOOK_GONE;
-        empty_rounds = saw_any || HL_SYS(kill, hl_process.pid, 0) == 0 ? 0 : empty_rounds + 1;
+        if (!hl_is_paused(now))
+            look_at_all(watcher, &(struct hl_sample){now - last, now, HL_UNKNOWN_CORE});
         rest_ns = (hl_now() - now) * REST_RATIO > hl_tick_ns() ? (hl_now() - now) * REST_RATIO
                                                                : hl_tick_ns();
         last = now;
@@ -94,8 +102,15 @@ static int start_detached(void *argument)
 
 void hl_watcher_start(void)
 {
-    struct watcher *watcher = hl_process.settings.wall ? hl_map_memory(sizeof *watcher) : NULL;
-
+    current = NULL;
+    if (!hl_process.settings.wall)
+        return;
+    if (hl_process.adopts_orphans) {
+        hl_warn("pid %d: blocked time is not sampled, as the program would adopt the watcher",
+                hl_process.pid);
+        return;
+    }
+    struct watcher *watcher = hl_map_memory(sizeof *watcher);
     if (!watcher)
         return;
     hl_signals mask = hl_mask_signals(SIG_SETMASK, HL_ALL_SIGNALS);
@@ -117,6 +132,11 @@ void hl_watcher_start(void)
 
 void hl_watcher_stop(void)
 {
-    if (current)
-        current->phase = STOPPED;
+    if (!current)
+        return;
+    current->phase = STOPPED;
+    if (current->was_denied)
+        hl_warn("pid %d: blocked time is missing, as the kernel did not let the watcher look (see "
+                "ptrace_scope)",
+                hl_process.pid);
 }

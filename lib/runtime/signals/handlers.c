@@ -133,6 +133,12 @@ static void die_if_aborting(void *argument)
         die(argument);
 }
 
+static HL_WRAPPER_CODE void call_abort_handler(int signal, siginfo_t *info, void *context)
+{
+    hl_program_action(signal)->function(signal, info, context);
+    die_from_relay(die_if_aborting, info, context);
+}
+
 /* Returns true if the program's handler must not run now. */
 static bool screen_segv(siginfo_t *info, ucontext_t *context)
 {
@@ -150,8 +156,7 @@ static bool screen_segv(siginfo_t *info, ucontext_t *context)
     return true;
 }
 
-__attribute__((section("hotline_wrappers"))) void hl_on_handled(int signal, siginfo_t *info,
-                                                                void *context)
+HL_WRAPPER_CODE void hl_on_handled(int signal, siginfo_t *info, void *context)
 {
     hl_handler *function = hl_program_action(signal)->function;
 
@@ -165,9 +170,10 @@ __attribute__((section("hotline_wrappers"))) void hl_on_handled(int signal, sigi
         return;
     }
     hl_handler_runs.programs++;
-    hl_signals outer_hidden = hl_mask_enter_handler(hl_program_action(signal)->mask, context);
-    function(signal, info, context);
-    hl_mask_leave_handler(outer_hidden);
+    hl_mask_enter_handler(hl_program_action(signal)->mask, context);
+    /* A tail call, so that a backtrace in the handler looks as it does without us. */
     if (signal == SIGABRT)
-        die_from_relay(die_if_aborting, info, context);
+        call_abort_handler(signal, info, context);
+    else
+        function(signal, info, context);
 }

@@ -71,18 +71,13 @@ hl_signals hl_mask_for_handler(hl_signals mask)
     return mask & HL_SIGNAL(SIGPROF) ? (mask & ~HL_SIGNAL(SIGPROF)) | STAND_IN : mask;
 }
 
-hl_signals hl_mask_enter_handler(hl_signals mask, const ucontext_t *context)
+/* Where the stand-in is set already, its meaning must outlast the handler. */
+void hl_mask_enter_handler(hl_signals mask, const ucontext_t *context)
 {
-    hl_signals outer_hidden = hidden, added = mask & (HL_SIGNAL(SIGPROF) | STAND_IN);
+    hl_signals added = mask & (HL_SIGNAL(SIGPROF) | STAND_IN);
 
-    if (added)
-        hidden = hidden_in(hl_signals_of(&context->uc_sigmask)) | added;
-    return outer_hidden;
-}
-
-void hl_mask_leave_handler(hl_signals outer_hidden)
-{
-    hidden = outer_hidden;
+    if (added && !(hl_signals_of(&context->uc_sigmask) & STAND_IN))
+        hidden = added;
 }
 
 hl_signals hl_mask_hidden(void)

@@ -16,11 +16,9 @@ typedef int hl_mask_function(int how, const sigset_t *set, sigset_t *old);
 /* Stands in for sigprocmask or pthread_sigmask, which is CHANGE. */
 int hl_mask_change(hl_mask_function *change, int how, const sigset_t *set, sigset_t *old);
 
-/* The real mask for a handler whose own is MASK; and the calls around that handler, of which the
- * second takes the first one's result. */
+/* The real mask for a handler whose own is MASK; and what to call as that handler is entered. */
 hl_signals hl_mask_for_handler(hl_signals mask);
-hl_signals hl_mask_enter_handler(hl_signals mask, const ucontext_t *context);
-void hl_mask_leave_handler(hl_signals outer_hidden);
+void hl_mask_enter_handler(hl_signals mask, const ucontext_t *context);
 
 /* What a new thread must pass to hl_mask_adopt. */
 hl_signals hl_mask_hidden(void);

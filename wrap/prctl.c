@@ -1,6 +1,6 @@
-/* Gets out of the way of a seccomp filter that would kill the program for our calls. */
-#include "runtime/sandbox.h"
+/* What a program asks of prctl can make our helpers visible, or our system calls fatal. */
 #include "runtime/lifecycle.h"
+#include "runtime/sandbox.h"
 #include "wrap/wrap.h"
 
 #include <linux/seccomp.h>
@@ -16,6 +16,8 @@ WRAP(int, prctl, (int option, ...))
     for (int i = 0; i < 4; i++)
         arguments[i] = va_arg(rest, unsigned long);
     va_end(rest);
+    if (option == PR_SET_CHILD_SUBREAPER && arguments[0])
+        hl_process.adopts_orphans = true;
     if (option == PR_SET_SECCOMP && hl_is_our_process() &&
         (arguments[0] == SECCOMP_MODE_STRICT ||
          hl_filter_is_lethal((const struct sock_fprog *)arguments[1])))
