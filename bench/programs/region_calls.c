@@ -5,7 +5,10 @@
 
 enum { ROUNDS = 1000000, TRIES = 5 };
 
-HOT void nothing(void) { __asm__ volatile(""); }
+HOT void nothing(void)
+{
+    __asm__ volatile("");
+}
 
 HOT void regions(void)
 {
@@ -33,7 +36,9 @@ int main(int argc, char **argv)
     long long best = LLONG_MAX;
 
     CHECK(argc == 2, "usage: %s regions|clocks|calls", argv[0]);
-    void (*run)(void) = !strcmp(argv[1], "regions") ? regions : !strcmp(argv[1], "clocks") ? clocks : calls;
+    void (*run)(void) = !strcmp(argv[1], "regions")  ? regions
+                        : !strcmp(argv[1], "clocks") ? clocks
+                                                     : calls;
     for (int i = 0; i < TRIES; i++) {
         long long start = thread_cpu_ns();
         run();

@@ -16,7 +16,7 @@ struct hl_blocked_call {
 
 /* Fills in CALL and STACK if the thread is blocked, and stays so while its stack is walked.
  * STATES, unless NULL, is filled in as by hl_unwind_with_states. */
-enum hl_thread_look hl_look_at_thread(int tid, struct hl_blocked_call *call,
-                                      struct hl_stack *stack, struct hl_frame_state *states);
+enum hl_thread_look hl_look_at_thread(int tid, struct hl_blocked_call *call, struct hl_stack *stack,
+                                      struct hl_frame_state *states);
 
 #endif

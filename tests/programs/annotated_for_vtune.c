@@ -4,9 +4,18 @@
 #if __has_include(<ittnotify.h>)
 #include <ittnotify.h>
 
-HOT void in_task(void) { BURN(0.03); }
-HOT void while_paused(void) { BURN(0.1); }
-HOT void while_resumed(void) { BURN(0.1); }
+HOT void in_task(void)
+{
+    BURN(0.03);
+}
+HOT void while_paused(void)
+{
+    BURN(0.1);
+}
+HOT void while_resumed(void)
+{
+    BURN(0.1);
+}
 
 int main(void)
 {

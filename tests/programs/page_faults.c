@@ -5,7 +5,8 @@
 
 static volatile char *fresh_pages(long count)
 {
-    char *pages = mmap(NULL, count * getpagesize(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *pages = mmap(NULL, count * getpagesize(), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     CHECK(pages != MAP_FAILED, "mmap failed: %m");
     madvise(pages, count * getpagesize(), MADV_NOHUGEPAGE);

@@ -2,8 +2,14 @@
 #include "burn.h"
 #include <mpi.h>
 
-HOT void while_paused(void) { BURN(0.1); }
-HOT void while_resumed(void) { BURN(0.1); }
+HOT void while_paused(void)
+{
+    BURN(0.1);
+}
+HOT void while_resumed(void)
+{
+    BURN(0.1);
+}
 
 int main(int argc, char **argv)
 {

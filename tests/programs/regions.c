@@ -3,11 +3,26 @@
 #include <hotline.h>
 #include <pthread.h>
 
-HOT void in_setup(void) { BURN(0.1); }
-HOT void in_step(void) { BURN(0.02); }
-HOT void in_worker(void) { BURN(0.1); }
-HOT void while_paused(void) { BURN(0.1); }
-HOT void while_resumed(void) { BURN(0.1); }
+HOT void in_setup(void)
+{
+    BURN(0.1);
+}
+HOT void in_step(void)
+{
+    BURN(0.02);
+}
+HOT void in_worker(void)
+{
+    BURN(0.1);
+}
+HOT void while_paused(void)
+{
+    BURN(0.1);
+}
+HOT void while_resumed(void)
+{
+    BURN(0.1);
+}
 
 static void *worker(void *unused)
 {

@@ -28,6 +28,7 @@ int main(int argc, char **argv)
     MUST(pthread_join(thread, NULL));
     heavier();
     MUST(getrusage(RUSAGE_SELF, &usage));
-    printf("%.6f\n", usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
+    printf("%.6f\n", usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+                         (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
     return 0;
 }
