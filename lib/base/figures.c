@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 1, 2))) static struct hl_figure figure(const char *format, ...)
+struct hl_figure hl_figure_of(const char *format, ...)
 {
     struct hl_figure result;
     va_list arguments;
@@ -20,15 +20,15 @@ __attribute__((format(printf, 1, 2))) static struct hl_figure figure(const char 
 struct hl_figure hl_show_count(uint64_t count)
 {
     if (count < 1000)
-        return figure("%" PRIu64, count);
-    return figure("%s,%03" PRIu64, hl_show_count(count / 1000).text, count % 1000);
+        return hl_figure_of("%" PRIu64, count);
+    return hl_figure_of("%s,%03" PRIu64, hl_show_count(count / 1000).text, count % 1000);
 }
 
 struct hl_figure hl_show_counted(uint64_t count, const char *noun)
 {
     const char *plural = noun[strlen(noun) - 1] == 's' ? "es" : "s";
 
-    return figure("%s %s%s", hl_show_count(count).text, noun, count == 1 ? "" : plural);
+    return hl_figure_of("%s %s%s", hl_show_count(count).text, noun, count == 1 ? "" : plural);
 }
 
 struct hl_figure hl_show_seconds_beside(double seconds, double largest)
@@ -47,10 +47,10 @@ struct hl_figure hl_show_seconds_beside(double seconds, double largest)
     double amount = fabs(seconds) * scale->per_second;
     const char *sign = seconds < 0 ? "-" : "";
     if (amount > 0 && amount < scale->step / 2)
-        return figure("<%.*f %s", scale->decimals, scale->step, scale->unit);
+        return hl_figure_of("<%.*f %s", scale->decimals, scale->step, scale->unit);
     if (scale->decimals)
-        return figure("%s%.*f %s", sign, scale->decimals, amount, scale->unit);
-    return figure("%s%s %s", sign, hl_show_count((uint64_t)(amount + 0.5)).text, scale->unit);
+        return hl_figure_of("%s%.*f %s", sign, scale->decimals, amount, scale->unit);
+    return hl_figure_of("%s%s %s", sign, hl_show_count((uint64_t)(amount + 0.5)).text, scale->unit);
 }
 
 struct hl_figure hl_show_seconds(double seconds)
@@ -71,10 +71,11 @@ struct hl_figure hl_show_bytes(uint64_t bytes)
 
     for (; amount >= 1000; unit++)
         amount /= 1024;
-    return figure("%.*f %s", unit && amount < 9.95, amount, units[unit]);
+    return hl_figure_of("%.*f %s", unit && amount < 9.95, amount, units[unit]);
 }
 
 struct hl_figure hl_show_share(double share)
 {
-    return share > 0 && share < 0.0005 ? figure("<0.1%%") : figure("%.1f%%", 100 * share);
+    return share > 0 && share < 0.0005 ? hl_figure_of("<0.1%%")
+                                       : hl_figure_of("%.1f%%", 100 * share);
 }

@@ -22,16 +22,12 @@ static struct hl_figure show_ratio(const struct page *page, double before, doubl
     static const char *const words[2][2] = {{"faster", "slower"}, {"fewer", "more"}};
     const char *word = words[page->scale.events][after > before];
     double ratio = fmax(before, after) / fmin(before, after);
-    struct hl_figure figure;
 
     if (before == 0 || after == 0)
-        snprintf(figure.text, sizeof figure.text, "%s", before == 0 ? "new" : "gone");
-    else if (ratio >= 1.5)
-        snprintf(figure.text, sizeof figure.text, "%.*fx %s", ratio < 10, ratio, word);
-    else
-        snprintf(figure.text, sizeof figure.text, "%.0f%% %s", 100 * fabs(after - before) / before,
-                 word);
-    return figure;
+        return hl_figure_of(before == 0 ? "new" : "gone");
+    if (ratio >= 1.5)
+        return hl_figure_of("%.*fx %s", ratio < 10, ratio, word);
+    return hl_figure_of("%.0f%% %s", 100 * fabs(after - before) / before, word);
 }
 
 static void add_figures(struct hl_grid *grid, const struct page *page, double before, double after,
@@ -67,14 +63,11 @@ static const struct hl_loop *main_loop(const struct page *page, const struct hl_
 
 static struct hl_figure verdict_on(const struct page *page, const struct hl_change *change)
 {
-    struct hl_figure verdict;
 
     if (change->significant)
         return show_ratio(page, (double)change->amounts[HL_BEFORE].weight,
                           (double)change->amounts[HL_AFTER].weight);
-    snprintf(verdict.text, sizeof verdict.text, "noise +-%.32s",
-             hl_show_weight(page->scale, change->noise).text);
-    return verdict;
+    return hl_figure_of("noise +-%s", hl_show_weight(page->scale, change->noise).text);
 }
 
 static void print_vectorisation(struct page *page, const struct hl_change *change)

@@ -112,13 +112,12 @@ static void add_name(struct hl_grid *grid, struct branches *branches, const stru
                    (branches->flat_chains && entry->depth > 1 && entry->is_first && entry->is_last);
     size_t length = entry->parent == HL_NONE ? 0 : branches->guides_below[entry->parent];
     size_t hidden = length / branches->room * branches->room;
-    char mark[24] = "";
 
     /* Past the room there is, the indentation starts again, behind the number of levels lost. */
-    if (hidden)
-        snprintf(mark, sizeof mark, "[%zu]", hidden / STEP);
+    struct hl_figure mark = hidden ? hl_figure_of("[%zu]", hidden / STEP) : (struct hl_figure){""};
+
     HL_RESERVE(branches->guides, length + STEP);
-    hl_grid_cell(grid, entry->depth ? HL_PLAIN : HL_BOLD, "%s%.*s%s%s", mark,
+    hl_grid_cell(grid, entry->depth ? HL_PLAIN : HL_BOLD, "%s%.*s%s%s", mark.text,
                  (int)(length - hidden), branches->guides.at + hidden,
                  chained          ? ""
                  : entry->is_last ? "`-"
