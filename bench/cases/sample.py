@@ -1,5 +1,6 @@
 """The cost of one sample with its stack, from the time taken from a spinning thread."""
 
+from pathlib import Path
 from typing import Callable
 
 from harness import (PRELOADED, PROGRAMS, Command, Environment, against_peers, build, medians, note,
@@ -27,10 +28,21 @@ def compare(label: str, command: Command, rounds: int) -> None:
     against_peers("", ours, {"an empty handler": floor}, 1.15)
 
 
+def compare_at_10_khz(program: Path) -> None:
+    empty = build(PROGRAMS / "empty_perf_handler.c", "-shared", "-fPIC")
+    figures = medians({"none": stolen([program]),
+                       "hotline": stolen([program], {**PRELOADED, "HOTLINE_HZ": "10000"}),
+                       "empty": stolen([program], {"LD_PRELOAD": str(empty)})})
+    ours, floor = ((figures[name] - figures["none"]) * TICKS_PER_SECOND / 10_000
+                   for name in ("hotline", "empty"))
+    against_peers("35 frames, at 10 kHz", ours, {"an empty handler": floor}, 1.15)
+
+
 def measure() -> None:
     program = build(PROGRAMS / "stolen_time.c", "-pthread")
     compare("35 frames", [program], rounds=7)
     compare("35 frames, among 1,000 threads", [program, 0, 1000], rounds=3)
+    compare_at_10_khz(program)
     compare("200 frames", [program, 165], rounds=3)
     note("100,000 frames", costs([program, 100_000], rounds=3)["hotline"], "s",
          "every profiler cuts these, at its own depth")

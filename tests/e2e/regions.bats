@@ -103,9 +103,9 @@ only_resumed_work_is_seen() {
 @test "a program annotated for VTune works unchanged" {
     needs_conda itt
     read -ra flags <"$ROOT/serial.flag"
-    build=(gcc -O2 -g -I"$BUILD/conda/itt/include" "$PROGRAMS/annotated_for_vtune.c" "$BUILD/conda/itt/lib/libittnotify.a")
-    "${build[@]}" -o plain
-    "${build[@]}" -L"$BUILD/lib" "${flags[@]}" -o linked
+    compile=(gcc -O2 -g -I"$BUILD/conda/itt/include" "$PROGRAMS/annotated_for_vtune.c" "$BUILD/conda/itt/lib/libittnotify.a")
+    "${compile[@]}" -o plain
+    "${compile[@]}" -L"$BUILD/lib" "${flags[@]}" -o linked
     hotline run -o by_run ./plain
     OUT_PATTERN=preloaded/pc_hits_%d.txt profiled ./plain
     OUT_PATTERN=by_link/pc_hits_%d.txt ENABLE_PROF=1 ./linked

@@ -25,7 +25,8 @@ int main(void)
 
     __itt_thread_set_name("the conductor of it all");
     __itt_string_handle *late = __itt_string_handle_create("factor");
-    CHECK(late == __itt_string_handle_create("factor"), "one name gave two handles");
+    __itt_string_handle *again = __itt_string_handle_create("factor");
+    CHECK(late == again, "one name gave two handles");
     for (int i = 0; i < 3; i++) {
         __itt_frame_begin_v3(domain, NULL);
         __itt_task_begin(domain, __itt_null, __itt_null, i ? late : early);

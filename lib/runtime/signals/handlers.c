@@ -151,8 +151,10 @@ static bool screen_segv(siginfo_t *info, ucontext_t *context)
     }
     /* The signal comes again, this time on the stack that the program expects. */
     hl_action_stop_guarding();
-    hl_mask_signals(SIG_BLOCK, HL_SIGNAL(SIGSEGV));
-    hl_resend_signal(info, true);
+    if (!hl_is_fault(info)) {
+        hl_mask_signals(SIG_BLOCK, HL_SIGNAL(SIGSEGV));
+        hl_resend_signal(info, true);
+    }
     return true;
 }
 
