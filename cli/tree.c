@@ -24,8 +24,8 @@ int hl_command_tree(int argc, char **argv)
     };
     const struct hl_usage usage = {
         .operands = "[PATH]...",
-        .description = "Prints the call tree. Inlined functions are in it, and a function that "
-                       "calls itself is one node. " HL_PATH_HELP,
+        .description = "Prints the call tree. Inlined functions are in it, and recursion is folded "
+                       "to one round. " HL_PATH_HELP,
         .options = options,
         .shared = hl_view_options(&view, HL_VIEW_ALL),
     };

@@ -5,6 +5,8 @@
 #include <libiberty/libiberty.h>
 #include <string.h>
 
+enum { LONGEST_CYCLE = 32 };
+
 bool hl_is_start_up_code(const struct hl_model *model, hl_id id)
 {
     static const char *const libraries[] = {"libc.so", "libc-2.", "libpthread"};
@@ -30,6 +32,26 @@ bool hl_is_start_up_code(const struct hl_model *model, hl_id id)
     return false;
 }
 
+/* If FUNCTION completes a second round of the same calls, goes back to the end of the first. */
+static hl_id step_without_repeating(struct hl_paths *paths, hl_id path, hl_id function)
+{
+    const struct hl_path *all = paths->all.at;
+    hl_id earlier = path;
+
+    for (int length = 1; length <= LONGEST_CYCLE && earlier != HL_ROOT_PATH; length++) {
+        if (all[earlier].key == function) {
+            hl_id second = path, first = all[earlier].parent;
+            for (; second != earlier && all[second].key == all[first].key;
+                 second = all[second].parent)
+                first = all[first].parent;
+            if (second == earlier)
+                return earlier;
+        }
+        earlier = all[earlier].parent;
+    }
+    return hl_path_step(paths, path, function);
+}
+
 static hl_id extend_by_functions(struct hl_paths *paths, hl_id path, hl_id site, void *context)
 {
     const struct hl_model *model = paths->model;
@@ -42,8 +64,8 @@ static hl_id extend_by_functions(struct hl_paths *paths, hl_id path, hl_id site,
             hl_starts_with(model->functions.at[function].short_name, "__libc_start_main");
         if (path == HL_ROOT_PATH ? hl_is_start_up_code(model, function) : is_entry)
             path = HL_ROOT_PATH;
-        else if (paths->all.at[path].key != function)
-            path = hl_path_step(paths, path, function);
+        else
+            path = step_without_repeating(paths, path, function);
     }
     return path;
 }

@@ -1,5 +1,6 @@
-/* Call trees of functions. A function that calls itself is one node, and the C library's frames
- * around main() and around a thread's function are left out. The model needs names. */
+/* Call trees of functions. Recursion, even through other functions, is folded to one round, and the
+ * C library's frames around main() and around a thread's function are left out. The model needs
+ * names. */
 #ifndef HL_ANALYSIS_TREE_H
 #define HL_ANALYSIS_TREE_H
 

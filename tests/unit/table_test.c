@@ -149,9 +149,8 @@ static void assert_tree(const struct hl_model *model, struct hl_tree_options opt
 
 static void trees_go_both_ways(void **state)
 {
-    assert_tree(
-        *state, (struct hl_tree_options){0},
-        "(main 45(fib 30(add 30))(even 10(odd 10(even 10(odd 10))))(add 5)(fwrite 0(write 0)))");
+    assert_tree(*state, (struct hl_tree_options){0},
+                "(main 45(fib 30(add 30))(even 10(odd 10))(add 5)(fwrite 0(write 0)))");
     assert_tree(*state, (struct hl_tree_options){.bottom_up = true, .least_share = 0.3},
                 "(add 35(fib 30(main 30))(main 5))(odd 10)(write 0(fwrite 0(main 0)))");
 }
