@@ -1,6 +1,7 @@
 #include "launch/finish.h"
 
 #include "base/clock.h"
+#include "format/part.h"
 #include "launch/program.h"
 
 #include <errno.h>
@@ -50,25 +51,60 @@ static void explain_no_profile(const struct hl_run *run)
                run->program, run->folder.path);
 }
 
-/* Returns whether there was anything to report. */
-static bool report(const struct hl_run *run, bool over, bool wants_summary)
+struct attendance {
+    uint32_t arrived, expected; /* ranks */
+    bool uses_mpi;
+};
+
+static struct attendance take_attendance(const struct hl_run *run, const hl_run_profiles *profiles)
+{
+    struct attendance attendance = {0};
+    uint32_t rank_count = run->job.rank_count;
+
+    HL_EACH(profile, *profiles) {
+        attendance.arrived += (profile->process.flags & HL_PROCESS_PRIMARY) != 0;
+        attendance.uses_mpi |= (profile->process.flags & HL_PROCESS_MPI) != 0;
+        rank_count = HL_MAX(rank_count, profile->process.rank_count);
+    }
+    for (uint32_t rank = 0; rank < HL_MIN(rank_count, (uint32_t)HL_MAX_RANKS); rank++)
+        attendance.expected += hl_ranks_contain(run->request->settings.ranks, rank);
+    return attendance;
+}
+
+/* The summary names the missing ranks; this adds what only `hotline run` can tell. */
+static void explain_missing_ranks(const struct hl_run *run, const hl_run_profiles *profiles)
+{
+    struct attendance attendance = take_attendance(run, profiles);
+
+    if (attendance.arrived < attendance.expected)
+        hl_say("profiles arrived from only %u of %u ranks; %s", attendance.arrived,
+               attendance.expected,
+               run->job.is_rank ? "each needs a `hotline run`, and all need the same folder (-o)"
+                                : "the others did not start, cannot see the folder, or lost "
+                                  "LD_PRELOAD (then put `hotline run` before the program)");
+}
+
+static void report(const struct hl_run *run, bool over, bool wants_summary)
 {
     struct hl_run_result result = {&run->folder, hl_find_run_profiles(run->folder.path), over,
                                    wants_summary};
-    bool has_profiles = result.profiles.count > 0;
 
-    if (has_profiles)
+    if (result.profiles.count) {
+        if (wants_summary)
+            explain_missing_ranks(run, &result.profiles);
         run->request->report(&result, run->request->context);
-    else if (wants_summary)
-        explain_no_profile(run);
+    } else {
+        if (wants_summary && run->started)
+            explain_no_profile(run);
+        if (over)
+            hl_folder_discard(&run->folder);
+    }
     hl_run_profiles_free(&result.profiles);
-    return has_profiles;
 }
 
 void hl_finish_alone(const struct hl_run *run)
 {
-    if (!report(run, true, true))
-        hl_folder_discard(&run->folder);
+    report(run, true, true);
 }
 
 /* Ending without MPI_Finalize is a failure too, to a launcher. */
@@ -85,17 +121,10 @@ static bool has_failed(const struct hl_run *run, int wait_status)
 static bool expects_more_ranks(const struct hl_run *run)
 {
     hl_run_profiles profiles = hl_find_run_profiles(run->folder.path);
-    size_t arrived = 0, expected = 0;
-    bool uses_mpi = false;
+    struct attendance attendance = take_attendance(run, &profiles);
 
-    HL_EACH(profile, profiles) {
-        arrived += (profile->process.flags & HL_PROCESS_PRIMARY) != 0;
-        uses_mpi |= (profile->process.flags & HL_PROCESS_MPI) != 0;
-    }
     hl_run_profiles_free(&profiles);
-    for (uint32_t rank = 0; rank < run->job.rank_count; rank++)
-        expected += hl_ranks_contain(run->request->settings.ranks, rank);
-    return !uses_mpi && arrived < expected;
+    return !attendance.uses_mpi && attendance.arrived < attendance.expected;
 }
 
 static bool is_told_to_end(void)

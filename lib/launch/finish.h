@@ -10,6 +10,7 @@ struct hl_run {
     struct hl_job job; /* is_rank only if other ranks may share the folder */
     char *program;
     struct hl_folder folder;
+    bool started; /* if not, the user has been told why */
 };
 
 /* Reports a run that this process has supervised alone. */

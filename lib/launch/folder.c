@@ -193,12 +193,13 @@ static enum outcome enter(struct hl_folder *folder, char *name, uint32_t rank, b
 
     free(folder->name);
     folder->name = name;
-    folder->created = make_with_parents(name);
-    if (!folder->created && errno != EEXIST)
+    bool is_new = make_with_parents(name);
+    if (!is_new && errno != EEXIST)
         return FAILED;
+    folder->disposable = is_new || !reusable;
     folder->control = open_control(name, O_CREAT);
     if (folder->control < 0)
-        return reusable || folder->created ? FAILED : TAKEN;
+        return reusable || is_new ? FAILED : TAKEN;
     if (!awaits_rank(folder, rank)) {
         set_lock(folder->control, LOCK_CLAIM, F_WRLCK);
         outcome = claim(folder, rank, reusable);
@@ -319,7 +320,7 @@ void hl_folder_discard(const struct hl_folder *folder)
     char *control = concat(folder->path, "/" CONTROL_NAME, NULL);
 
     unlink(control);
-    if (folder->created)
+    if (folder->disposable)
         rmdir(folder->path);
     free(control);
 }

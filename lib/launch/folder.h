@@ -17,8 +17,8 @@ struct hl_folder {
     char *name; /* for the user */
     char *path; /* absolute */
     uint64_t run_id;
-    bool claimed; /* this process was the first of its run */
-    bool created;
+    bool claimed;    /* this process was the first of its run */
+    bool disposable; /* it was made for this run */
     int control;
     char *signpost; /* a link that leads the job's other ranks here, or NULL */
 };

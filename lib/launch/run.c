@@ -68,21 +68,19 @@ static bool supervise(struct hl_run *run, const struct hl_inherited_signals *sig
 
     if (child.pid < 0)
         return hl_fail(error, "cannot start a process: %s", strerror(errno));
-    struct hl_helper deputy = run->job.is_rank && run->folder.claimed && child.started
-                                  ? hl_start_deputy(run)
-                                  : (struct hl_helper){-1, -1};
+    run->started = child.started;
+    bool may_be_killed = hl_job_of(environ).is_rank && run->folder.claimed;
+    struct hl_helper deputy = may_be_killed ? hl_start_deputy(run) : (struct hl_helper){-1, -1};
     pid_t watcher = start_watcher(run, child.pid);
     int status = hl_wait_for_child(child.pid, &run->request->settings);
 
     hl_watcher_stop(watcher);
-    if (!run->job.is_rank)
-        hl_allow_interrupt();
-    if (!child.started)
-        hl_folder_discard(&run->folder);
-    else if (run->job.is_rank)
+    if (run->job.is_rank) {
         hl_finish_as_rank(run, status);
-    else
+    } else {
+        hl_allow_interrupt();
         hl_finish_alone(run);
+    }
     hl_helper_stop(&deputy);
     hl_folder_close(&run->folder);
     free(run->program);

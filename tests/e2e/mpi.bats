@@ -110,14 +110,15 @@ has_summary() {
     job=$BIN/mpich/job
     run -0 mpirun.mpich -n 1 hotline run "$job" : -n 2 "$job"
     one_summary "$output"
-    [[ $output == *"ranks 1-2"* ]]
+    [[ $output == *"only 1 of 3 ranks"*"ranks 1-2"* ]]
     run -0 hotline run mpirun.mpich -n 2 "$job" : -n 1 env -u LD_PRELOAD "$job"
-    [[ $output == *"rank 2"* ]]
+    [[ $output == *"only 2 of 3 ranks"*"rank 2"* ]]
 }
 
 @test "--ranks picks the ranks that are sampled" {
     run -0 mpirun.mpich -n 3 hotline run --ranks 1 -o result "$BIN/mpich/job"
     one_summary "$output"
+    [[ $output != *"arrived from only"* ]]
     [ "$(echo result/*.txt)" = result/pc_hits_1.txt ]
 }
 
