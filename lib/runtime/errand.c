@@ -4,7 +4,9 @@
 #include "runtime/sys.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
+#include <sys/stat.h>
 
 enum { STACK_SIZE = 128 * 1024, UNSHARE_WHILE_CLOSING = 2, MOST_YIELDS = 1000 };
 
@@ -27,7 +29,23 @@ static int run_as_thread(void *argument)
     return 0;
 }
 
-/* For where no thread can be had: at the process limit, or under an emulator. */
+/* Then nobody can see what we open, and a thread would only cost two trips through the scheduler.
+ */
+static bool is_alone_with_spare_descriptors(void)
+{
+    enum { LINKS_WITH_ONE_THREAD = 3 };
+    struct stat threads = {0};
+    long first = HL_SYS(openat, AT_FDCWD, "/proc/self/task", O_PATH | O_CLOEXEC);
+
+    if (first < 0)
+        return false;
+    HL_SYS(fstat, first, &threads);
+    long second = threads.st_nlink == LINKS_WITH_ONE_THREAD ? HL_SYS(dup, first) : -1;
+    HL_SYS(close, first);
+    return second >= 0 && HL_SYS(close, second) == 0;
+}
+
+/* Also where no thread can be had: at the process limit, or under an emulator. */
 static void run_in_place(void *argument)
 {
     struct errand *errand = argument;
@@ -58,9 +76,11 @@ long hl_errand(long (*run)(void *), void *argument)
     if (!stack)
         return errand.result;
     hl_signals mask = hl_mask_signals(SIG_SETMASK, HL_ALL_SIGNALS);
-    long tid = hl_arch_clone(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
-                                 CLONE_SYSVSEM | CLONE_VFORK,
-                             run_as_thread, &errand, stack + STACK_SIZE);
+    long tid = is_alone_with_spare_descriptors()
+                   ? 0
+                   : hl_arch_clone(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND |
+                                       CLONE_THREAD | CLONE_SYSVSEM | CLONE_VFORK,
+                                   run_as_thread, &errand, stack + STACK_SIZE);
     if (tid > 0)
         await_disappearance(tid);
     else
