@@ -34,17 +34,18 @@ static void write_rank(struct hl_writer *writer, unsigned rank, const char *map)
                  .rank = rank, .rank_count = RANKS, .pid = rank + 1, .ending = HL_ENDING_EXIT,
                  .thread_count = 1, .start_unix_ns = 1700000000ULL * 1000000000,
                  .elapsed_ns = elapsed_ns, .user_ns = 1000ULL * weight_us * COUNTS);
+    hl_write_note(writer, HL_NOTE_COMMAND, "wide", sizeof "wide");
     hl_write_note(writer, HL_NOTE_PERF_MAP, map, strlen(map));
     hl_ref thread = HL_WRITE(writer, HL_RECORD_THREAD, hl_thread_record, .process = process);
 
     memset(frames, 0, sizeof frames);
     for (unsigned i = 0; i < COUNTS; i++) {
-        unsigned stack = i % 2 ? TRUNK + i / 100 : (rank * COUNTS + i) / 2 * 7919U % STACKS;
+        unsigned stack = i % 2 ? TRUNK + i / 20 : (rank * COUNTS + i) / 2 * 7919U % STACKS;
         hl_ref frame = write_stack(writer, frames, stack);
         hl_ref count = HL_WRITE(writer, HL_RECORD_COUNT, hl_count_record, .thread = thread,
                                 .frame = frame, .hits = 1, .weight = 1000ULL * weight_us);
         marks[i] = (struct hl_mark){count, (i + 1) * weight_us,
-                                    (i + 1ULL) * PERIOD_US << HL_MARK_CORE_BITS | rank % 128};
+                                    (i + 1ULL) * PERIOD_US << HL_MARK_CORE_BITS | rank};
     }
     struct hl_timeline_record timeline = {0, thread, HL_RECORD_COUNT, .unit = 1000};
     hl_write_record(writer, HL_RECORD_TIMELINE, &timeline, sizeof timeline, marks, sizeof marks);

@@ -45,7 +45,7 @@ static void add_trust(json_t *facts, const struct hl_model *model, const struct 
                  trust->rate_hz);
     if (model->hits)
         add_fact(facts, "Accuracy", "shares are good to ±%.1f points; %s of stacks are whole",
-                 100 * trust->share_error, hl_show_share(trust->whole_stacks).text);
+                 HL_MAX(100 * trust->share_error, 0.1), hl_show_share(trust->whole_stacks).text);
     if (trust->lost_hits)
         add_fact(facts, "Lost", "%s", hl_show_counted(trust->lost_hits, "sample").text);
     if (trust->unsampled_ns)

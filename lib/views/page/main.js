@@ -31,10 +31,10 @@ const [widest] = runs.map((run) => run.members).sort((a, b) => b.numbers.length 
 const searchField = /** @type {HTMLInputElement} */ (part("search"));
 const darkPreferred = matchMedia("(prefers-color-scheme: dark)");
 
-/** @type {View[]} */
+/** @type {View[]} The page opens on the first. */
 const VIEWS = [
-    { id: "summary", title: "Summary", show: summaryView },
     ...(pageData.comparison ? [{ id: "changes", title: "Changes", show: changesView }] : []),
+    { id: "summary", title: "Summary", show: summaryView },
     { id: "flame", title: "Flame graph", show: flameView, needsSamples: true },
     { id: "tree", title: "Call tree", show: treeView, needsSamples: true },
     { id: "callers", title: "Callers", show: callersView, needsSamples: true },
@@ -47,6 +47,8 @@ const VIEWS = [
         ? [{ id: "heat", title: capitalised(widest.filter), show: heatMapView, needsSamples: true }]
         : []),
 ];
+
+const currentView = () => VIEWS.find(({ id }) => id === currentState().view) ?? VIEWS[0];
 
 let shown = {
     selectionKey: "",
@@ -118,7 +120,7 @@ function drawHeader({ state, run }, current) {
 
 function drawPage() {
     const context = nextContext();
-    const view = VIEWS.find(({ id }) => id === context.state.view) ?? VIEWS[0];
+    const view = currentView();
     const empty = view.needsSamples && !context.selection.weight;
 
     hideTooltip();
@@ -145,7 +147,7 @@ part("theme").addEventListener("click", () =>
 );
 searchField.addEventListener("input", () => {
     // The summary and the source have nothing to search; their functions are in the table.
-    const leaving = ["summary", "source"].includes(currentState().view);
+    const leaving = ["summary", "source"].includes(currentView().id);
     go({ search: searchField.value, ...(leaving && { view: "functions" }) }, !leaving);
 });
 document.addEventListener("keydown", (event) => {

@@ -75,6 +75,14 @@ export class Differ {
         return change;
     }
 
+    /**
+     * @param {Change} change
+     * @returns {import("./data.js").Fn | undefined} undefined for a root
+     */
+    functionOf({ side, functions }) {
+        return this.selections[side].run.functions[functions[side]];
+    }
+
     /** Of self time. */
     byFunction() {
         /** @type {Map<string, Change>} */
@@ -114,12 +122,17 @@ export class Differ {
      * How large a change chance can explain.
      * @param {Change} change
      */
-    noiseOf({ weights, hits }) {
+    noiseOf(change) {
+        const { weights, hits } = change;
+        // Waiting is the difference between others' work, and varies as much as all of that.
+        const varying = this.functionOf(change)?.folded
+            ? this.selections.map((it) => it.weight)
+            : weights;
         const { sigmas, variation } = this.comparison;
         const [before, after] = this.selections.map((selection, side) =>
             varianceOf(selection, weights[side], hits[side]),
         );
-        return sigmas * Math.sqrt(before + after) + variation * Math.min(...weights);
+        return sigmas * Math.sqrt(before + after) + variation * Math.min(...varying);
     }
 
     /** @param {Change} change */

@@ -88,6 +88,26 @@ export function weightsByMember(selection, functions) {
 }
 
 /**
+ * For each function, the most self time that any one member has in it. A function that one rank in
+ * a thousand runs is a small part of the job, and may yet hold up all of it.
+ * @param {Selection} selection
+ */
+export function peaksByFunction(selection) {
+    const { frames, functions } = selection.run;
+    const peaks = new Float64Array(functions.length);
+    const sums = new Float64Array(functions.length);
+    const summedMember = new Int32Array(functions.length);
+
+    selection.forEach((member, frame, weight) => {
+        const fn = frames.fn[frame];
+        sums[fn] = summedMember[fn] === member ? sums[fn] + weight : weight;
+        summedMember[fn] = member;
+        if (sums[fn] > peaks[fn]) peaks[fn] = sums[fn];
+    });
+    return peaks;
+}
+
+/**
  * Over the selected members.
  * @param {Selection} selection
  * @param {Float64Array} byMember

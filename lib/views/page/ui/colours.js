@@ -47,11 +47,12 @@ export const regionColour = (region) =>
     region < 0 ? "faint" : `region-${region % REGION_COLOURS}`;
 
 /**
- * For a value from -1 to 1: blue below zero, orange above.
+ * For a value from -1 to 1: blue below zero, orange above. Small values get more than their due, as
+ * the eye would miss them.
  * @param {number} value
  */
 export function divergingPaint(value) {
-    return paint("neutral", value < 0 ? "less" : "more", Math.min(1, Math.abs(value)));
+    return paint("neutral", value < 0 ? "less" : "more", Math.min(1, Math.abs(value)) ** 0.7);
 }
 
 /**

@@ -20,6 +20,17 @@ export function showSeconds(seconds, largest = Math.abs(seconds)) {
     return `${(seconds * 1e6).toFixed(1)} µs`;
 }
 
+/**
+ * @param {number} count
+ * @param {number} largest of its column
+ */
+function showEvents(count, largest) {
+    const power = Math.min(Math.floor(Math.log10(largest) / 3), 5);
+    return largest < 1e7
+        ? showCount(count)
+        : `${(count / 1000 ** power).toFixed(2)} ${" kMGTP"[power]}`;
+}
+
 /** @param {number} share */
 export function showShare(share) {
     return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * (share || 0)).toFixed(1)}%`;
@@ -31,7 +42,9 @@ export function showShare(share) {
  * @param {number} [largest] of its column
  */
 export function showWeight(selection, weight, largest = Math.abs(weight)) {
-    return selection.inEvents ? showCount(weight) : showSeconds(weight / 1e9, largest / 1e9);
+    return selection.inEvents
+        ? showEvents(weight, largest)
+        : showSeconds(weight / 1e9, largest / 1e9);
 }
 
 /**

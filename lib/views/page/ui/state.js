@@ -1,7 +1,7 @@
 // Everything that the page shows follows from the state, which lives in the address after the "#".
 
 const DEFAULT_STATE = {
-    view: "summary",
+    view: "",
     run: "", // "before", in a page of two results
     ranks: "",
     threads: "",

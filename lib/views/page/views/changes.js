@@ -16,10 +16,6 @@ import { codeDock } from "./code.js";
 /** @type {(side: number) => {run: string}} */
 const sideState = (side) => ({ run: side === BEFORE ? "before" : "" });
 
-/** @type {(differ: Differ, change: Change) => import("../model/data.js").Fn | undefined} */
-const changedFunction = (differ, { side, functions }) =>
-    differ.selections[side].run.functions[functions[side]];
-
 /**
  * @param {Differ} differ
  * @param {Change} change
@@ -41,7 +37,7 @@ function changesTable({ state, selection }, differ) {
     const wanted = state.search.toLowerCase();
     const rows = differ
         .byFunction()
-        .filter((it) => changedFunction(differ, it)?.name.toLowerCase().includes(wanted));
+        .filter((it) => differ.functionOf(it)?.name.toLowerCase().includes(wanted));
     const largest = largestOf(rows, (row) => Math.max(...row.weights));
     /** @param {Change} row */
     const verdict = (row) => {
@@ -65,7 +61,7 @@ function changesTable({ state, selection }, differ) {
         {
             title: "Function",
             kind: "name",
-            value: (row) => changedFunction(differ, row)?.short ?? "",
+            value: (row) => differ.functionOf(row)?.short ?? "",
             cell: name,
         },
         {
@@ -96,7 +92,7 @@ function changesGraph(context, differ) {
             differ.childrenOf(node).sort((a, b) => b.weights[side] - a.weights[side]),
         id: (node) => node.functions[side],
         weight: (node) => node.weights[side],
-        label: (node) => `${changedFunction(differ, node)?.short ?? "all"}  ${fromTo(node)}`,
+        label: (node) => `${differ.functionOf(node)?.short ?? "all"}  ${fromTo(node)}`,
         fill: (node) => {
             if (found?.[node.functions[side]]) return paint("found");
             if (!differ.isSignificant(node)) return paint("faint");
@@ -104,7 +100,7 @@ function changesGraph(context, differ) {
             return divergingPaint(Math.sign(part) * (0.3 + 0.7 * Math.abs(part)));
         },
         tip: (node) => ({
-            title: changedFunction(differ, node)?.name ?? "Everything selected",
+            title: differ.functionOf(node)?.name ?? "Everything selected",
             lines: [
                 fromTo(node),
                 `${showChange(selection, node.change)}, ${verdictOn(differ, node)}`,

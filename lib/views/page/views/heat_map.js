@@ -1,7 +1,7 @@
 // Ranks, or threads, against functions.
 
 import { listNumbers, memberName } from "../model/members.js";
-import { functionRows, hottest, spreadOf, weightsByMember } from "../model/rows.js";
+import { peaksByFunction, spreadOf, weightsByMember } from "../model/rows.js";
 import { roundStep } from "../ui/axis.js";
 import { activityColour, divergingPaint } from "../ui/colours.js";
 import { clamp, h } from "../ui/dom.js";
@@ -15,7 +15,7 @@ import { choice, functionLink, hint, legend, swatch, toolbar } from "../ui/widge
 
 const HEAT_ROW = 22;
 const HEAT_FUNCTIONS = 40;
-const LEAST_HEAT_SHARE = 0.001;
+const LEAST_HEAT_SHARE = 0.005;
 const LEAST_NAME_SPACING = 44;
 /** Full colour takes at least this part of the largest time, so that an even job looks even. */
 const LEAST_FULL_DIFFERENCE = 0.25;
@@ -23,10 +23,14 @@ const LEAST_FULL_DIFFERENCE = 0.25;
 /** @param {Context} context */
 function heatRows({ state, run, selection }) {
     const found = run.matching(state.search);
-    const rows = functionRows(selection).filter(
-        (row) => found[row.id] && (state.search || row.self >= LEAST_HEAT_SHARE * selection.weight),
-    );
-    const functions = hottest(rows, HEAT_FUNCTIONS).map((row) => row.id);
+    const peaks = peaksByFunction(selection);
+    const least = state.search
+        ? 0
+        : (LEAST_HEAT_SHARE * selection.weight) / selection.members.length;
+    const functions = [...peaks.keys()]
+        .filter((fn) => found[fn] && peaks[fn] > least)
+        .sort((a, b) => peaks[b] - peaks[a])
+        .slice(0, HEAT_FUNCTIONS);
     const { ofActivity, ofFunction } = weightsByMember(selection, functions);
     /** @type {(title: string, label: HeatRow["label"], byMember: Float64Array) => HeatRow} */
     const heatRow = (title, label, byMember) => ({
