@@ -4,24 +4,10 @@
  * in the stub's function pointers. That may be a second, passive copy of the runtime, so everything
  * here goes through the public API. */
 #include "hotline.h"
-#include "runtime/output/command.h"
 #include "wrap/wrap.h"
 
 #include <pthread.h>
 #include <string.h>
-
-/* The stub asks here, so the program's environment need not change. */
-WRAP(char *, getenv, (const char *name))
-{
-    char *value = REAL(getenv)(name);
-
-#ifndef HL_STATIC
-    if (!value && hl_process.is_sampled && !strcmp(name, "INTEL_LIBITTNOTIFY64") &&
-        access(hl_library_path(), R_OK) == 0)
-        return (char *)hl_library_path();
-#endif
-    return value;
-}
 
 #ifdef HL_PRELOADED
 

@@ -17,7 +17,7 @@ bool hl_preload_library(struct hl_error *error);
 void hl_direct_profiles(const char *folder, uint64_t run_id);
 
 /* Has the launchers that do not pass their whole environment to other nodes pass these variables.
- * If COMMAND gives Open MPI a list of variables, that word is replaced by a longer list. */
-void hl_forward_variables(char **command);
+ */
+void hl_forward_variables(void);
 
 #endif

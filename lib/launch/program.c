@@ -77,7 +77,7 @@ bool hl_is_text_file(const char *path)
     return size && !memchr(start, '\0', size);
 }
 
-bool hl_is_shell(const char *word)
+static bool is_shell(const char *word)
 {
     return is_listed("sh bash dash ash zsh ksh mksh csh tcsh fish", lbasename(word));
 }
@@ -110,7 +110,7 @@ static const char *first_program(char *const *words, const char *skip)
         values_left =
             is_listed(options_with_pairs, *word) ? 2 : is_listed(options_with_words, *word);
         enum word_kind kind = kind_of(*word, skip);
-        if (kind == WORD_OTHER && word > words && hl_is_shell(word[-1]) && is_file(*word))
+        if (kind == WORD_OTHER && word > words && is_shell(word[-1]) && is_file(*word))
             kind = WORD_SCRIPT;
         bool wraps_next = kind == WORD_SCRIPT && word[1] && strchr(word[1], '/') &&
                           kind_of(word[1], skip) != WORD_OTHER;
@@ -125,7 +125,7 @@ char *hl_guess_program(char *const *command, const char *skip)
     const char *found = first_program(command, skip);
 
     for (char *const *word = command; !found && word[0] && word[1] && word[2]; word++) {
-        if (!hl_is_shell(word[0]) || strcmp(word[1], "-c") != 0)
+        if (!is_shell(word[0]) || strcmp(word[1], "-c") != 0)
             continue;
         char **words = buildargv(word[2]);
         char *inner = (found = first_program(words, skip)) ? xstrdup(found) : NULL;

@@ -8,7 +8,6 @@
 char *hl_find_program(const char *word);
 
 bool hl_is_text_file(const char *path);
-bool hl_is_shell(const char *word);
 
 /* Whether WORD is mpirun, srun or the like. */
 bool hl_starts_ranks(const char *word);

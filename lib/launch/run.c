@@ -116,8 +116,7 @@ bool hl_run(const struct hl_run_request *request, struct hl_error *error)
     run.program = hl_guess_program(request->command, settings->skip);
     if (hl_folder_join(&run.folder, request->folder, run.program, &run.job, error)) {
         hl_direct_profiles(run.folder.path, run.folder.run_id);
-        if (!run.job.is_rank)
-            hl_forward_variables(request->command);
+        hl_forward_variables();
         supervise(&run, &signals, error);
     }
     free(run.program);

@@ -20,6 +20,9 @@ struct hl_job hl_job_of(char *const *environment);
  * add to the built-in list, `-name` to take one out, and `none` to empty it. */
 bool hl_is_launcher(const char *path, const char *skip);
 
+/* `hotline run` lists in this variable those that a launcher must pass on to other nodes. */
+#define HL_FORWARDED_VARIABLES "HOTLINE_FORWARDED"
+
 /* FNV-1a, for run and job ids. Start with HL_HASH_START. */
 #define HL_HASH_START UINT64_C(0xcbf29ce484222325)
 uint64_t hl_hash_id(uint64_t hash, const void *bytes, size_t size);

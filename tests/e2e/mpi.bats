@@ -92,17 +92,15 @@ has_summary() {
     printf '#!/bin/sh\ndate >/dev/null\n"$@"\nexit\n' >wrap.sh
     chmod +x wrap.sh
     for mpi in openmpi mpich; do
-        mkdir $mpi
-        cp "$BIN/$mpi/job" $mpi/ocean
-        cp "$BIN/$mpi/job" $mpi/air
-        cd $mpi
+        cd "$(mktemp -d "$BATS_TEST_TMPDIR/XXX")"
+        cp "$BIN/$mpi/job" ocean
+        cp "$BIN/$mpi/job" air
         run -0 mpirun.$mpi -n 1 hotline run ./ocean : -n 2 ../wrap.sh hotline run ../wrap.sh ./air
         one_summary "$output"
         [[ $output =~ (air \+ ocean|ocean \+ air),\ 3\ ranks ]]
         all_ranks_in hotline-*-001 3 common_work
         run -0 hotline run -o outside mpirun.$mpi -n 1 ./ocean : -n 1 ../wrap.sh ./air
         all_ranks_in outside 2 common_work
-        cd ..
     done
 }
 

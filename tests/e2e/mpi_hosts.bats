@@ -49,13 +49,19 @@ on_two_hosts() {
 }
 
 @test "Open MPI: mpirun inside a script reaches the other host" {
-    echo "${OPEN_MPI[*]} $BIN/openmpi/job" >job.sh
+    echo "${OPEN_MPI[*]} --mca mca_base_env_list HOME $BIN/openmpi/job" >job.sh
     on_two_hosts hotline run sh job.sh
 }
 
-@test "Open MPI: a script with its own list of variables runs, and the missing rank is named" {
-    echo "${OPEN_MPI[*]} --mca mca_base_env_list HOME $BIN/openmpi/job" >job.sh
-    run -0 "$BATS_TEST_DIRNAME/two_hosts" hotline run sh job.sh
-    one_summary "$output"
-    [[ $output == *"rank 1"* ]]
+@test "Open MPI: a list of variables in a file of parameters is added to" {
+    mkdir .openmpi
+    echo 'mca_base_env_list = MINE=1' >.openmpi/mca-params.conf
+    HOME=$PWD on_two_hosts hotline run "${OPEN_MPI[@]}" sh -c '[ "$MINE" ] && exec $0' "$BIN/openmpi/job"
+}
+
+@test "Open MPI: a tuning file keeps its variables, and the missing rank is named" {
+    echo '-x MINE=1' >tuning
+    run -0 "$BATS_TEST_DIRNAME/two_hosts" hotline run "${OPEN_MPI[@]}" --tune tuning \
+        sh -c '[ "$MINE" ] && exec $0' "$BIN/openmpi/job"
+    [[ $output == *"only 1 of 2 ranks"*"rank 1"* ]]
 }

@@ -103,7 +103,7 @@ start_listener() {
 
 @test "the job inherits ignored and blocked signals, descriptors and the user's preload" {
     show='grep -E "^Sig(Blk|Ign)" /proc/self/status; ls /proc/self/fd'
-    start=(env --ignore-signal=HUP,CHLD --block-signal=ALRM)
+    start=(env "--ignore-signal=HUP,CHLD" --block-signal=ALRM)
     [ "$("${start[@]}" hotline run bash -c "$show")" = "$("${start[@]}" bash -c "$show")" ]
     run -0 --separate-stderr env LD_PRELOAD=libm.so.6 hotline run printenv LD_PRELOAD
     [ "$output" = "libm.so.6:$(realpath "$LIBRARY")" ]

@@ -177,7 +177,8 @@ static void ranks_that_take_turns_are_uneven_unlike_ranks_with_roles(void **stat
 
 static void ranks_share_a_core_only_on_one_host(void **state)
 {
-    static const char *const hosts[] = {"a", "b", "b", "b"}, *const cores[] = {"\1", "\1", "\2", "\2"};
+    static const char *const hosts[] = {"a", "b", "b", "b"}, *const cores[] = {"\1", "\1", "\2",
+                                                                               "\2"};
     struct sketch sketch = {0};
 
     (void)state;
