@@ -73,7 +73,7 @@ void hl_outline_entries(struct hl_symbols *symbols, struct hl_entries entries)
 {
     struct hl_symbol_batch batch = {0};
     struct hl_source_frame frame = {0};
-    uint64_t named_start = 0;
+    const struct hl_symbol *before = NULL;
 
     HL_EACH(entry, entries) {
         uint64_t address = (*entry)->location.address;
@@ -88,9 +88,9 @@ void hl_outline_entries(struct hl_symbols *symbols, struct hl_entries entries)
         uint64_t address = (*entry)->location.address;
         struct hl_text text = hl_binary_text(symbols->binary, address);
         const struct hl_symbol *symbol = hl_batch_find(&batch, address);
-        if (!named_start || symbol->start != named_start)
+        if (!before || symbol->start != before->start || symbol->name != before->name)
             frame.function = function_of(symbols, symbol);
-        named_start = symbol->start;
+        before = symbol;
         struct hl_entry answer = {
             .state = HL_MIN(symbols->binary->state, HL_SYMBOLS_NAMES),
             .location = {.address = address,
