@@ -114,3 +114,10 @@ END
     run -1 hotline annotate scale planted.hotline
     [[ $output == *"no sampled function matches 'scale'"* ]]
 }
+
+@test "the commands in the manual work" {
+    mkdir docs
+    cp "$ROOT/docs/example.c" docs
+    doc_block docs/symbols.md sh >commands
+    bash -e commands | grep -F 'product[i][j] += a[i][k] * b[k][j];'
+}

@@ -9,7 +9,8 @@
 #include <cmocka.h>
 
 /* CODE has two letters for each instruction: "--" goes on, "b3" may branch to number 3, "j3" jumps
- * there, "t-" jumps by a table and "r-" returns. LOOPS has the head of each one's innermost loop. */
+ * there, "t-" jumps by a table and "r-" returns. LOOPS has the head of each one's innermost loop.
+ */
 static void assert_loops(const char *code, const char *loops)
 {
     struct hl_flow_node nodes[10];
@@ -27,7 +28,9 @@ static void assert_loops(const char *code, const char *loops)
     }
     hl_find_loops(nodes, count);
     for (size_t i = 0; i < count; i++)
-        found[i] = nodes[i].is_head ? '0' + i : nodes[i].head == HL_NONE ? '.' : '0' + nodes[i].head;
+        found[i] = nodes[i].is_head           ? '0' + i
+                   : nodes[i].head == HL_NONE ? '.'
+                                              : '0' + nodes[i].head;
     assert_string_equal(found, loops);
 }
 
@@ -37,10 +40,10 @@ static void loops_are_cycles(void **state)
     assert_loops("-- -- b1 r-", ".11.");
     assert_loops("j0", "0");
     assert_loops("-- -- -- b2 b1 r-", ".1221.");
-    assert_loops("j2 -- b1 r-", ".22.");         /* entered at its test */
-    assert_loops("b4 -- b0 r- j1", "000.0");     /* with a rare block after the return */
-    assert_loops("b2 -- -- b1 r-", ".111.");     /* with two entries */
-    assert_loops("-- t- j0 r- j0", "000.0");     /* an interpreter */
+    assert_loops("j2 -- b1 r-", ".22.");     /* entered at its test */
+    assert_loops("b4 -- b0 r- j1", "000.0"); /* with a rare block after the return */
+    assert_loops("b2 -- -- b1 r-", ".111."); /* with two entries */
+    assert_loops("-- t- j0 r- j0", "000.0"); /* an interpreter */
 }
 
 static void other_jumps_back_are_not(void **state)

@@ -63,8 +63,8 @@ static void a_file_has_one_spelling(void **state)
 
 static void a_map_replaces_whole_folders(void **state)
 {
-    const struct hl_symbol_options options = {.path_maps = (const char *[]){"/a/b=/new", "/a/bc/=x"},
-                                              .path_map_count = 2};
+    const struct hl_symbol_options options = {
+        .path_maps = (const char *[]){"/a/b=/new", "/a/bc/=x"}, .path_map_count = 2};
     struct hl_strings candidates = {0};
 
     (void)state;

@@ -47,8 +47,10 @@ const char *broken_payload_property(const void *content, size_t size)
     if (!add_payload_content(resolver, content, size) && resolver->modules.count)
         broken = "a damaged payload changes nothing";
     HL_EACH(module, resolver->modules) {
-        (*module)->identity = (struct hl_module_identity){
-            .kind = HL_MODULE_IS_GENERATED, .path = "", .machine = size % 2 ? EM_X86_64 : EM_AARCH64};
+        (*module)->identity =
+            (struct hl_module_identity){.kind = HL_MODULE_IS_GENERATED,
+                                        .path = "",
+                                        .machine = size % 2 ? EM_X86_64 : EM_AARCH64};
         HL_EACH(entry, (*module)->entries) {
             const struct hl_code *code = hl_symbols_code(*module, (*entry)->location.address, NULL);
             hl_symbols_loop(*module, (*entry)->location.address);

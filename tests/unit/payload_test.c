@@ -36,8 +36,8 @@ static void assert_is_version1(struct hl_resolver *resolver)
     assert_true(location->arithmetic.floating);
     assert_string_equal(location->frames->function->name, "f(int)");
     assert_string_equal(location->frames->function->linkage_name, "_Z1fi");
-    assert_string_equal(hl_symbols_source_line(symbols, location->frames->file, location->frames->line),
-                        "x += y;");
+    assert_string_equal(
+        hl_symbols_source_line(symbols, location->frames->file, location->frames->line), "x += y;");
     assert_int_equal(hl_symbols_source_state(symbols, "/none/f.c"), HL_SOURCE_SAVED);
     assert_string_equal(hl_symbols_loop(symbols, 20)->mnemonics, "fadd");
     assert_false(hl_symbols_locate(symbols, 21)->frames->function->named);
@@ -94,22 +94,30 @@ static void damaged_content_breaks_nothing(void **state)
 
 static void generated_code_is_named_by_its_perf_map(void **state)
 {
-    static const char map[] = "1000 20 old\nnonsense\n0x1000 0x10 new name\r\n2000 10\n3000 10 last";
+    static const char map[] =
+        "1000 20 old\nnonsense\n0x1000 0x10 new name\r\n2000 10\n3000 10 last";
     static const struct {
         uint64_t address;
         const char *name;
-    } cases[] = {{0x1008, "new name"}, {0x1018, "old"}, {0x1020, "jit+?"}, {0x2000, "jit+?"}, {0x300f, "last"}};
+    } cases[] = {{0x1008, "new name"},
+                 {0x1018, "old"},
+                 {0x1020, "jit+?"},
+                 {0x2000, "jit+?"},
+                 {0x300f, "last"}};
     struct hl_resolver *resolver = hl_resolver_new(NULL);
-    struct hl_symbols *symbols = hl_resolver_module(
-        resolver, &(struct hl_module_identity){
-                      .kind = HL_MODULE_IS_GENERATED, .path = "jit", .image = map, .image_size = strlen(map)});
+    struct hl_symbols *symbols =
+        hl_resolver_module(resolver, &(struct hl_module_identity){.kind = HL_MODULE_IS_GENERATED,
+                                                                  .path = "jit",
+                                                                  .image = map,
+                                                                  .image_size = strlen(map)});
 
     (void)state;
     for (size_t i = 0; i < HL_COUNT_OF(cases); i++)
         hl_symbols_want(symbols, cases[i].address, 1);
     hl_resolver_run(resolver);
     for (size_t i = 0; i < HL_COUNT_OF(cases); i++)
-        assert_string_equal(hl_symbols_locate(symbols, cases[i].address)->frames->function->name, cases[i].name);
+        assert_string_equal(hl_symbols_locate(symbols, cases[i].address)->frames->function->name,
+                            cases[i].name);
     hl_resolver_free(resolver);
 }
 
