@@ -15,7 +15,7 @@
 #define HL_DUMP_TAG "hotline: rank %u thread %u: "
 
 /* A dump goes on looking this often, until its file has this many looks. */
-enum { HL_LOOK_INTERVAL_NS = 40 * 1000 * 1000, HL_SAVED_LOOKS = 20 };
+enum { HL_LOOK_INTERVAL_NS = 25 * 1000 * 1000, HL_SAVED_LOOKS = 32 };
 
 enum hl_position_state {
     HL_FOUND_RUNNING,

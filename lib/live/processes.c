@@ -205,17 +205,14 @@ static bool is_newborn(pid_t pid)
     return hl_clock_ns(CLOCK_BOOTTIME) - born_ns < newborn_ns;
 }
 
+/* A process drops its mark before an exec. A thread's state changes faster, so it is read last. */
 struct hl_contact hl_contact_in(pid_t pid)
 {
-    struct hl_contact contact = readiest_thread(pid);
-
-    if (contact.readiness <= HL_READY_LATER)
-        return contact;
+    if (!has_library(pid))
+        return (struct hl_contact){.readiness = HL_READY_NEVER};
     if (is_newborn(pid))
-        contact.readiness = HL_READY_LATER;
-    else if (!thread_sees_library(contact.thread)) /* it drops its mark before an exec */
-        contact.readiness = HL_READY_NEVER;
-    return contact;
+        return (struct hl_contact){.readiness = HL_READY_LATER};
+    return readiest_thread(pid);
 }
 
 struct hl_job hl_job_of_process(pid_t pid)

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* The window of the latest looks slides on by a quarter at a time. */
-enum { LOOKS_PER_STEP = 5, STEPS_PER_WINDOW = 4 };
+enum { LOOKS_PER_STEP = 8, STEPS_PER_WINDOW = 4 };
 
 static const uint64_t shortest_window_ns = 400 * HL_NS_PER_MS;
 

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <unistd.h>
 
-enum { LOOKS = 24, ENOUGH_LOOKS = 16, RETRY_US = 200000 };
+enum { LOOKS = 40, ENOUGH_LOOKS = 16, RETRY_US = 200000 };
 
 /* On crowded cores a process needs longer for its looks. */
 static const uint64_t most_overtime_ns = 3 * HL_NS_PER_S;
