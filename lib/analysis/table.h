@@ -33,6 +33,7 @@ struct hl_row {
     const char *file; /* for a function, where it is defined */
     uint32_t line, last_line;
     const struct hl_loop *loop;
+    bool lacks_code;              /* so it is not known whether it lies in a loop */
     uint64_t entries, elapsed_ns; /* of a region, summed over threads */
     /* For threads, ranks and calls: their weight by what they did. */
     uint64_t activities[HL_ACTIVITY_COUNT];
@@ -46,6 +47,9 @@ struct hl_table {
 };
 
 struct hl_table hl_table_of(const struct hl_model *model, struct hl_table_options options);
+
+/* The loop around FUNCTION's hottest instruction, or NULL. It reads no other code. */
+const struct hl_loop *hl_hottest_loop(const struct hl_model *model, hl_id function);
 
 /* Two tables, each with a row for each calling line. */
 struct hl_neighbours {

@@ -1,6 +1,7 @@
 /* Tables of loops. A loop's total has its inner loops and the functions that it calls. */
 #include "analysis/rows.h"
 
+#include <libiberty/libiberty.h>
 #include <string.h>
 
 struct loop_finder {
@@ -59,6 +60,22 @@ static hl_id extend_by_loops(struct hl_paths *paths, hl_id path, hl_id site, voi
     return path;
 }
 
+static hl_id loopless_row(struct hl_table_draft *draft, hl_id stack)
+{
+    const struct hl_model *model = draft->table.model;
+    const struct hl_site *site = &model->sites.at[model->stacks.at[stack].site];
+    bool lacks_code = !site->folded && !hl_symbols_code(model->modules.at[site->module].symbols,
+                                                        site->address, NULL);
+    struct hl_row *added;
+    hl_id row = hl_draft_row(draft, lacks_code, hl_stack_function(model, stack), &added);
+
+    if (added) {
+        hl_describe_function(model, hl_stack_function(model, stack), added);
+        added->lacks_code = lacks_code;
+    }
+    return row;
+}
+
 struct hl_paths hl_loop_rows(struct hl_table_draft *draft)
 {
     const struct hl_model *model = draft->table.model;
@@ -70,12 +87,25 @@ struct hl_paths hl_loop_rows(struct hl_table_draft *draft)
         hl_id stack = internals ? id : model->stacks.at[id].folded;
         if (paths.of[id] == HL_NONE || loop_at(model, model->stacks.at[stack].site))
             continue;
-        struct hl_row *added;
-        hl_id row = hl_draft_row(draft, 0, hl_stack_function(model, stack), &added);
-        if (added)
-            hl_describe_function(model, hl_stack_function(model, stack), added);
-        paths.of[id] = hl_path_step(&paths, paths.of[id], row);
+        paths.of[id] = hl_path_step(&paths, paths.of[id], loopless_row(draft, stack));
     }
     free(finder.nest.at);
     return paths;
+}
+
+const struct hl_loop *hl_hottest_loop(const struct hl_model *model, hl_id function)
+{
+    uint64_t *weights = xcalloc(model->sites.count, sizeof *weights);
+    hl_id hottest = HL_NONE;
+
+    HL_EACH(sample, model->samples) {
+        if (sample->blocked || hl_stack_function(model, sample->stack) != function)
+            continue;
+        hl_id site = model->stacks.at[sample->stack].site;
+        weights[site] += sample->weight;
+        if (hottest == HL_NONE || weights[site] > weights[hottest])
+            hottest = site;
+    }
+    free(weights);
+    return hottest == HL_NONE ? NULL : loop_at(model, hottest);
 }

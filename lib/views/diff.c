@@ -13,7 +13,7 @@ struct page {
     struct hl_terminal out;
     const struct hl_diff *diff;
     struct hl_labels labels[2];
-    struct hl_table loops[2]; /* for a table of functions that has a significant change */
+
     struct hl_scale scale;
 };
 
@@ -46,19 +46,14 @@ static enum hl_style style_of(const struct hl_change *change)
     return !change->significant ? HL_DIM : change->change > 0 ? HL_HOT : HL_GOOD;
 }
 
-/* The row's own loop, or else the one that holds most of its function's time. */
 static const struct hl_loop *main_loop(const struct page *page, const struct hl_change *change,
                                        enum hl_side side)
 {
     const struct hl_row *row = change->rows[side];
 
-    if (!row || row->loop)
-        return row ? row->loop : NULL;
-    HL_EACH(loop, page->loops[side].rows)
-        if (loop->function == row->function &&
-            2 * loop->cost.of[HL_SELF].weight > row->cost.of[HL_SELF].weight)
-            return loop->loop;
-    return NULL;
+    if (row && page->diff->options.by == HL_BY_FUNCTION)
+        return hl_hottest_loop(page->diff->tables[side].model, row->function);
+    return row ? row->loop : NULL;
 }
 
 static struct hl_figure verdict_on(const struct page *page, const struct hl_change *change)
@@ -200,14 +195,10 @@ void hl_print_diff(FILE *stream, const struct hl_diff *diff, const struct hl_dif
         struct hl_scale scale = hl_job_scale(model, diff->options.measure);
         page.scale = scale.largest >= page.scale.largest ? scale : page.scale;
         page.labels[side] = hl_labels_of(model, view->full_names);
-        if (significant && diff->options.by == HL_BY_FUNCTION)
-            page.loops[side] = hl_table_of(model, (struct hl_table_options){.by = HL_BY_LOOP});
     }
     print_title(&page);
     print_changes(&page, shown);
     print_conclusion(&page, significant, shown);
-    for (enum hl_side side = HL_BEFORE; side <= HL_AFTER; side++) {
-        hl_labels_free(&page.labels[side]);
-        free(page.loops[side].rows.at);
-    }
+    hl_labels_free(&page.labels[HL_BEFORE]);
+    hl_labels_free(&page.labels[HL_AFTER]);
 }

@@ -15,7 +15,7 @@ static void add_loop(json_t *record, const struct hl_row *row)
 
     hl_json_set(record, "last_line", row->last_line ? json_integer(row->last_line) : json_null());
     hl_json_set(record, "address", loop ? json_sprintf("0x%" PRIx64, loop->start) : json_null());
-    hl_json_string(record, "arithmetic", loop ? loop->label : NULL);
+    hl_json_string(record, "arithmetic", loop ? loop->label : row->lacks_code ? "unknown" : NULL);
     hl_json_set(record, "vector_bits",
                 loop && loop->arithmetic.vector_bits != HL_SCALABLE_BITS
                     ? json_integer(loop->arithmetic.vector_bits)
