@@ -1,13 +1,14 @@
 // Uses SIGPROF as an ordinary signal: blocked, pending, waited for, handled once, and then fatal.
-// A profiler must keep all of those meanings while it samples.
+// A profiler must keep all of those meanings; it cannot sample while one is pending.
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
-// hot: while_pending
+// hot: while_blocked
 #include "host.h"
 
 static volatile sig_atomic_t handled;
 
-HOT void while_pending(void) { WORK(); }
+HOT void while_blocked(void) { WORK(); }
+HOT void while_pending(void) { BURN(0.02); }
 
 static void count(int sig) { handled += sig == SIGPROF; }
 
@@ -20,6 +21,7 @@ int main(void)
 
     handle(SIGPROF, count, SA_RESETHAND);
     mask_all(SIG_BLOCK);
+    while_blocked();
     MUST(raise(SIGPROF));
     while_pending();
     MUST(sigpending(&set));

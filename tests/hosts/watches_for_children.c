@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: under_watch ignoring_children
+// says: blocked time is not sampled
 #include "host.h"
 #include <sys/prctl.h>
 
