@@ -46,7 +46,7 @@ struct hl_position_record {
     hl_ref frame; /* the innermost, or 0 */
     uint16_t state;
     uint16_t flags;
-    uint64_t unix_ns; /* of the look: the same for all its threads */
+    uint64_t unix_ns;  /* of the look: the same for all its threads */
     uint64_t cpu_ns;   /* the thread's own, without what it spent on snapshots */
     uint64_t io_bytes; /* that it has read and written */
     uint64_t pc;       /* the run-time address */

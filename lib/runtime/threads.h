@@ -31,6 +31,7 @@ struct hl_thread {
     uint32_t samples, end_rounds;
     uint64_t started_at, recorded_cpu_ns, system_ns, next_update_at;
     struct hl_timeline timeline; /* its `thread` is the thread's record, or 0 if it has none yet */
+    const ucontext_t *volatile interrupted_at; /* while it is in a handler of ours; for dumps */
     struct hl_unwinder unwinder;
     struct hl_thread_start start;
     stack_t program_altstack;            /* as the program believes it to be */

@@ -133,6 +133,18 @@ setup_file() {
     done
 }
 
+@test "a thread that is busy with one dump is shown at its own line by the next" {
+    # shellcheck disable=SC2016 # the script expands them
+    printf '#!/bin/sh\n[ "$1" = dump ] || { touch resolving; sleep 1; }\nexec hotline "$@"\n' >slow
+    chmod +x slow
+    ENABLE_PROF=1 HOTLINE_BIN=./slow stall preloaded lock_cycle_beside_work
+    kill -USR2 "$job"
+    eventually test -e resolving
+    kill -USR1 "$job"
+    eventually has 2 "$TAG 0: $PC" err
+    run -1 grep libhotline err
+}
+
 @test "a program with its own handler keeps the signal, and still answers where" {
     for way in run preloaded linked; do
         stall $way own_handler

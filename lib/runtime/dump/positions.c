@@ -4,6 +4,7 @@
 #include "runtime/os.h"
 #include "runtime/record/stacks.h"
 #include "runtime/sys.h"
+#include "runtime/threads.h"
 
 #include <linux/futex.h>
 
@@ -11,7 +12,12 @@
  * pointer. */
 enum { FRAME_END_SIZE = 1024, RED_ZONE_SIZE = 128 };
 
+enum { MOST_TRIES = 3 };
+
 struct walk {
+    enum hl_position_state state;
+    struct hl_blocked_call call; /* of a running thread, only PC and SP */
+    uint64_t live_state;         /* a hash of what only the innermost frame has */
     struct hl_stack stack;
     struct hl_frame_state states[HL_MAX_DEPTH];
 };
@@ -59,8 +65,7 @@ static uint64_t mix_frame(uint64_t digest, uintptr_t low, uintptr_t high)
     return mix_memory(digest, high - FRAME_END_SIZE, FRAME_END_SIZE);
 }
 
-/* LIVE_STATE is what only the innermost frame has. */
-static void fill_digests(uint32_t *digests, const struct walk *walk, uint64_t live_state)
+static void fill_digests(uint32_t *digests, const struct walk *walk)
 {
     uint64_t digest = 0;
 
@@ -68,7 +73,7 @@ static void fill_digests(uint32_t *digests, const struct walk *walk, uint64_t li
         digest = mix(digest, walk->states[i].saved_registers);
         if (i + 1 < walk->stack.depth)
             digest = mix_frame(digest, walk->states[i].sp, walk->states[i + 1].sp);
-        digests[i] = (uint32_t)(i ? digest : mix(digest, live_state));
+        digests[i] = (uint32_t)(i ? digest : mix(digest, walk->live_state));
     }
 }
 
@@ -86,14 +91,14 @@ static struct hl_futex_wait futex_wait_in(const struct hl_blocked_call *call)
     return wait;
 }
 
-/* Returns the record, not yet committed; or NULL if the image is full. WALK may be NULL. */
+/* Returns the record, not yet committed; or NULL if the image is full. */
 static struct hl_position_record *draft_position(struct hl_snapshot *snapshot,
                                                  const struct hl_member *member,
-                                                 const struct walk *walk, uint64_t live_state)
+                                                 const struct walk *walk)
 {
     struct hl_image *image = &snapshot->image;
-    uint32_t depth = walk ? walk->stack.depth : 0;
-    hl_ref frame = walk ? hl_add_stack(image, &walk->stack, NULL, image->capacity) : 0;
+    uint32_t depth = walk->stack.depth;
+    hl_ref frame = hl_add_stack(image, &walk->stack, NULL, image->capacity);
     struct hl_position_record *position =
         hl_image_reserve(image, sizeof *position + depth * sizeof *position->digests);
 
@@ -101,72 +106,89 @@ static struct hl_position_record *draft_position(struct hl_snapshot *snapshot,
         return NULL;
     position->thread = member->thread;
     position->frame = frame;
+    position->state = walk->state;
     position->unix_ns = snapshot->look_unix_ns;
+    position->pc = walk->call.pc;
+    if (walk->state == HL_FOUND_BLOCKED)
+        position->futex = futex_wait_in(&walk->call);
     position->digest_count = depth;
-    if (walk)
-        fill_digests(position->digests, walk, live_state);
+    fill_digests(position->digests, walk);
     return position;
+}
+
+static void walk_from(const ucontext_t *context, struct walk *walk)
+{
+    struct hl_blocked_call *call = &walk->call;
+
+    *call = (struct hl_blocked_call){.pc = hl_arch_context_pc(context),
+                                     .sp = hl_arch_context_sp(context)};
+    walk->state = hl_arch_context_syscall(context, &call->number, call->arguments)
+                      ? HL_FOUND_BLOCKED
+                      : HL_FOUND_RUNNING;
+    hl_unwind_with_states(&(struct hl_unwinder){0}, context, &walk->stack, walk->states);
 }
 
 void hl_note_own_position(struct hl_snapshot *snapshot, struct hl_member *member,
                           const ucontext_t *context)
 {
-    struct hl_unwinder unwinder = {0};
-    struct hl_blocked_call call = {0};
     struct walk walk;
-    uintptr_t sp = hl_arch_context_sp(context);
 
-    hl_unwind_with_states(&unwinder, context, &walk.stack, walk.states);
-    struct hl_position_record *position =
-        draft_position(snapshot, member, &walk,
-                       mix_frame(hl_arch_context_digest(context), sp - RED_ZONE_SIZE, sp));
+    walk_from(context, &walk);
+    walk.live_state =
+        mix_frame(hl_arch_context_digest(context), walk.call.sp - RED_ZONE_SIZE, walk.call.sp);
+    struct hl_position_record *position = draft_position(snapshot, member, &walk);
     if (!position)
         return;
-    position->pc = hl_arch_context_pc(context);
     position->cpu_ns = own_cpu_ns;
-    if (hl_arch_context_syscall(context, &call.number, call.arguments)) {
-        position->state = HL_FOUND_BLOCKED;
-        position->futex = futex_wait_in(&call);
-    }
     member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
 }
 
-static bool is_restartable(const struct hl_blocked_call *call)
+/* A thread that sleeps in a handler of ours is shown where the signal met it. */
+static bool walk_sleeper(const struct hl_member *member, struct walk *walk)
 {
-    return call->number == SYS_futex && !call->arguments[3];
+    ucontext_t context;
+
+    walk->state = HL_FOUND_BLOCKED;
+    walk->live_state = 0;
+    if (hl_look_at_thread(member->tid, &walk->call, &walk->stack, walk->states) != HL_LOOK_BLOCKED)
+        return false;
+    const ucontext_t *interrupted_at = member->known ? member->known->interrupted_at : NULL;
+    if (interrupted_at && hl_read_checked(&context, (uintptr_t)interrupted_at, sizeof context)) {
+        walk_from(&context, walk);
+        return true;
+    }
+    /* The rest of a cut-off stack takes registers that only a handler sees. */
+    bool is_restartable = walk->call.number == SYS_futex && !walk->call.arguments[3];
+    return walk->stack.end == HL_STACK_WHOLE || !is_restartable || member->is_called;
 }
 
 bool hl_note_blocked_position(struct hl_snapshot *snapshot, struct hl_member *member)
 {
-    uint64_t cpu_ns = hl_thread_cpu_ns(member->tid);
-    struct hl_blocked_call call;
     struct walk walk;
 
-    if (hl_look_at_thread(member->tid, &call, &walk.stack, walk.states) != HL_LOOK_BLOCKED)
-        return false;
-    /* The rest of the stack takes registers that only a handler sees. */
-    if (walk.stack.end != HL_STACK_WHOLE && is_restartable(&call) && !member->is_called)
-        return false;
-    struct hl_position_record *position = draft_position(snapshot, member, &walk, 0);
-    if (!position)
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        uint64_t cpu_ns = hl_thread_cpu_ns(member->tid);
+        if (!walk_sleeper(member, &walk))
+            return false;
+        struct hl_position_record *position = draft_position(snapshot, member, &walk);
+        if (!position)
+            return true;
+        if (hl_thread_cpu_ns(member->tid) != cpu_ns)
+            continue; /* it woke, and may have changed its stack under the walk */
+        position->flags = HL_POSITION_FROM_PROC;
+        position->cpu_ns = cpu_ns;
+        member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
         return true;
-    position->futex = futex_wait_in(&call);
-    if (hl_thread_cpu_ns(member->tid) != cpu_ns)
-        return false; /* it woke, and may have changed its stack under the walk */
-    position->state = HL_FOUND_BLOCKED;
-    position->flags = HL_POSITION_FROM_PROC;
-    position->pc = call.pc;
-    position->cpu_ns = cpu_ns;
-    member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
-    return true;
+    }
+    return false;
 }
 
 void hl_note_silence(struct hl_snapshot *snapshot, struct hl_member *member)
 {
-    struct hl_position_record *position = draft_position(snapshot, member, NULL, 0);
+    struct hl_position_record silence = {.tag = hl_make_tag(HL_RECORD_POSITION, sizeof silence),
+                                         .thread = member->thread,
+                                         .state = HL_FOUND_SILENT,
+                                         .unix_ns = snapshot->look_unix_ns};
 
-    if (!position)
-        return;
-    position->state = HL_FOUND_SILENT;
-    member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
+    member->position = hl_image_append(&snapshot->image, &silence, sizeof silence);
 }

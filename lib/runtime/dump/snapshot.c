@@ -15,13 +15,13 @@ enum { ROOMY_CAPACITY = 32 << 20, TIGHT_CAPACITY = 256 << 10 };
 /* Room for threads that the runtime did not see being made. */
 enum { MOST_STRANGERS = 1024 };
 
-/* Gives thread numbers by id: an open hash table, and a list of the ids. */
+/* Finds threads by id: an open hash table, and a list of the ids. */
 struct register_of_threads {
     size_t capacity, count;
     int *tids;
     struct entry {
         int tid;
-        uint32_t number;
+        const struct hl_thread *thread;
     } * entries; /* twice the capacity */
 };
 
@@ -79,14 +79,15 @@ static bool open_register(struct register_of_threads *threads)
     threads->tids = (int *)(threads->entries + 2 * threads->capacity);
     for (struct hl_thread *thread = NULL;
          (thread = hl_next_thread(thread)) && threads->count < threads->capacity;) {
-        struct entry known = {thread->tid, thread->number};
+        struct entry known = {thread->tid, thread};
         *entry_for(threads, known.tid) = known;
         threads->tids[threads->count++] = known.tid;
     }
     return true;
 }
 
-static void add_member(struct hl_snapshot *snapshot, int tid, uint32_t number)
+static void add_member(struct hl_snapshot *snapshot, int tid, const struct hl_thread *known,
+                       uint32_t number)
 {
     struct hl_thread_record record = {.tag = hl_make_tag(HL_RECORD_THREAD, sizeof record),
                                       .process = HL_PROCESS_REF,
@@ -98,7 +99,7 @@ static void add_member(struct hl_snapshot *snapshot, int tid, uint32_t number)
         hl_image_intern(&snapshot->image, &record, sizeof record, snapshot->image.capacity);
     if (thread)
         snapshot->members[snapshot->member_count++] =
-            (struct hl_member){.tid = tid, .thread = thread};
+            (struct hl_member){.tid = tid, .thread = thread, .known = known};
 }
 
 /* /proc also has the threads that the runtime does not know; without it, the known ones must do. */
@@ -112,9 +113,9 @@ static void enrol_threads(struct look *look)
 
     for (size_t i = 0; i < (listed ? listed : threads->count); i++) {
         int tid = threads->tids[i];
-        const struct entry *known = entry_for(threads, tid);
+        const struct hl_thread *known = entry_for(threads, tid)->thread;
         if (tid != errand_tid || tid == look->own_tid)
-            add_member(snapshot, tid, known->tid ? known->number : next_number++);
+            add_member(snapshot, tid, known, known ? known->number : next_number++);
     }
 }
 

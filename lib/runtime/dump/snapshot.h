@@ -12,8 +12,9 @@
 struct hl_member {
     int tid;
     hl_ref thread;
-    bool is_called;          /* it was running, so it has to note its position itself */
-    _Atomic hl_ref position; /* 0 until it is known */
+    const struct hl_thread *known; /* NULL if the runtime does not know it */
+    bool is_called;                /* it was running, so it has to note its position itself */
+    _Atomic hl_ref position;       /* 0 until it is known */
 };
 
 struct hl_snapshot {

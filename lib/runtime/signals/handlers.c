@@ -25,10 +25,15 @@ struct delivery {
 static bool serve(void (*run)(void *), siginfo_t *info, void *context)
 {
     struct delivery delivery = {info, context, false};
+    struct hl_thread *self = hl_self;
     int program_errno = errno;
 
     hl_handler_runs.ours++;
+    if (self)
+        self->interrupted_at = context;
     hl_run_on_roomy_stack(run, &delivery);
+    if (self)
+        self->interrupted_at = NULL;
     errno = program_errno;
     return !delivery.is_for_program;
 }
