@@ -36,6 +36,8 @@ def measure() -> None:
     against_limit("10,000 ranks, memory", run([HOTLINE, "report", job]).peak_bytes, 500e6, "B")
 
     larger = generate(100_000)
-    seconds = medians({"10,000": timed([HOTLINE, "report", job]),
+    seconds = medians({"cat": timed(["sh", "-c", f"find {larger} -type f | xargs cat >/dev/null"]),
+                       "10,000": timed([HOTLINE, "report", job]),
                        "100,000": timed([HOTLINE, "report", larger])}, rounds=3)
+    note("100,000 ranks, cat", seconds.pop("cat"), "s")
     against_peers("100,000 ranks, summary", seconds.pop("100,000"), seconds, 11)

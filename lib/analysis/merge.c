@@ -11,7 +11,9 @@
 #include "format/writer.h"
 
 #include <errno.h>
+#include <libiberty/libiberty.h>
 #include <string.h>
+#include <unistd.h>
 
 struct merge {
     const struct hl_merge_request *request;
@@ -56,6 +58,9 @@ static bool open_output(struct merge *merge)
 {
     const char *path = merge->request->output_path;
 
+    /* `hotline merge -o *.hotline` must not cost rank 0 its profile. */
+    if (hl_starts_with(lbasename(path), "pc_hits_") && access(path, F_OK) == 0)
+        return hl_fail(&merge->error, "%s is a rank's own file; give -o another name", path);
     if (!hl_output_open(&merge->output, path, &merge->error))
         return false;
     if (merge->output.draft_path)

@@ -85,14 +85,25 @@ static bool fail_and_discard(struct hl_output *output, struct hl_error *error)
     return false;
 }
 
+/* As with /dev/stdout after `>> log`: to replace that file would lose what it holds. */
+static bool is_stdout(const struct stat *file)
+{
+    struct stat out;
+
+    return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev &&
+           out.st_ino == file->st_ino;
+}
+
 bool hl_output_open(struct hl_output *output, const char *path, struct hl_error *error)
 {
-    if (!path || strcmp(path, "-") == 0) {
+    struct stat old;
+    bool named = path && strcmp(path, "-") != 0;
+    bool exists = named && stat(path, &old) == 0;
+
+    if (!named || (exists && is_stdout(&old))) {
         *output = (struct hl_output){.stream = stdout, .path = xstrdup("the output")};
         return true;
     }
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
     bool direct = exists && !S_ISREG(old.st_mode);
 
     *output = (struct hl_output){.path = exists && !direct ? lrealpath(path) : xstrdup(path)};

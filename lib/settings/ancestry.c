@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Fields of /proc/PID/stat, as proc(5) numbers them. */
-enum { STATE = 3, PARENT = 4, GROUP = 5, START_TICKS = 22, CAUGHT_SIGNALS = 34 };
+enum { STATE = 3, PARENT = 4, GROUP = 5, THREADS = 20, START_TICKS = 22, CAUGHT_SIGNALS = 34 };
 enum { MOST_ANCESTORS = 64 };
 
 /* By system calls: other tools' wrappers of open and read are not ready this early. */
@@ -51,6 +51,7 @@ bool hl_read_process_status(int pid, struct hl_process_status *status)
         hl_take_number(&word.start, &fields[field]);
     status->parent_pid = (int)fields[PARENT];
     status->group = (int)fields[GROUP];
+    status->thread_count = (int)fields[THREADS];
     status->start_ticks = fields[START_TICKS];
     status->catches_sigprof = fields[CAUGHT_SIGNALS] >> (SIGPROF - 1) & 1;
     return true;

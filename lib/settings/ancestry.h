@@ -13,7 +13,7 @@
 struct hl_process_status {
     char name[16];
     char state;
-    int parent_pid, group;
+    int parent_pid, group, thread_count;
     uint64_t start_ticks;
     bool catches_sigprof;
 };

@@ -83,6 +83,8 @@ same_views() {
     [ "$output" = "hotline: cannot write absent/job.hotline: No such file or directory" ]
     run -1 bash -c 'ulimit -f 4; exec hotline merge result -o serial.hotline'
     [[ $output == *"cannot write serial.hotline: File too large" ]]
+    run -1 hotline merge -o result/*.hotline
+    [[ $output == *"pc_hits_0.hotline is a rank's own file"* ]]
     run -2 hotline merge result
     cmp serial.hotline "$BATS_FILE_TMPDIR/serial.hotline"
     [ -z "$(find . -name '*.part')" ]

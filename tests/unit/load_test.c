@@ -1,6 +1,6 @@
 /* Which files make up a job, and what is said about them. */
 #include "analysis/load/payloads.h"
-#include "base/process.h"
+#include "settings/ancestry.h"
 #include "tests/unit/model_properties.h"
 #include "tests/unit/scratch.h"
 #include "tests/unit/sketch.h"
@@ -157,6 +157,21 @@ static void a_folder_reads_as_its_newest_run(void **state)
                  "of 2 runs, which are added up|ranks 0,3");
 }
 
+static void ranks_that_ran_together_are_one_run_whatever_their_ids(void **state)
+{
+    struct hl_process_record first = finished(0, 3);
+
+    (void)state;
+    first.elapsed_ns = 5 * HL_NS_PER_S;
+    save("0.hotline", 2, first, 1);
+    save("1.hotline", 3, finished(1, 3), 2);
+    save("2.hotline", 1, finished(2, 3), 4);
+    assert_model(LOAD("."), 3, "holds 2 runs|3 ranks: rank 2");
+    first.rank = 1;
+    save("0.hotline", 2, first, 1);
+    assert_model(LOAD("."), 2, "holds 3 runs|3 ranks: ranks 0,2");
+}
+
 static void without_a_path_the_newest_result_is_taken(void **state)
 {
     (void)state;
@@ -230,6 +245,7 @@ static void names_are_found_in_the_last_of_many_ranks(void **state)
 static void endings_are_told(void **state)
 {
     struct hl_process_record ranks[5];
+    struct hl_process_status status;
     char path[] = "0.hotline";
 
     (void)state;
@@ -238,7 +254,8 @@ static void endings_are_told(void **state)
         ranks[rank].ending = rank == 0 ? HL_ENDING_EXIT : HL_ENDING_NONE;
         ranks[rank].pid = getpid(); /* as if the pid had been used again */
     }
-    ranks[3].start_ticks = hl_process_status(getpid()).start_ticks;
+    assert_true(hl_read_process_status(getpid(), &status));
+    ranks[3].start_ticks = status.start_ticks;
     ranks[4].ending = HL_ENDING_SIGNAL;
     ranks[4].status = SIGTERM;
     for (int rank = 0; rank < 5; rank++, path[0]++)
@@ -267,6 +284,7 @@ int main(void)
         SCRATCH_TEST(bad_files_do_not_cost_the_others),
         SCRATCH_TEST(a_file_whose_end_is_damaged_is_left_out_whole),
         SCRATCH_TEST(a_folder_reads_as_its_newest_run),
+        SCRATCH_TEST(ranks_that_ran_together_are_one_run_whatever_their_ids),
         SCRATCH_TEST(without_a_path_the_newest_result_is_taken),
         SCRATCH_TEST(a_folder_may_have_a_folder_for_each_host),
         SCRATCH_TEST(a_process_counts_once),

@@ -1,11 +1,10 @@
 #include "analysis/load/plan.h"
 
 #include "analysis/load/problems.h"
+#include "analysis/load/runs.h"
 #include "base/figures.h"
 #include "base/progress.h"
 #include "settings/parse.h"
-
-#include <libiberty/libiberty.h>
 
 static int compare_processes(const struct hl_planned_part *a, const struct hl_planned_part *b)
 {
@@ -94,34 +93,18 @@ static void close_gaps(hl_plan *plan)
 
 static void drop_older_runs(hl_plan *plan, const struct hl_inputs *inputs, struct hl_model *model)
 {
-    struct folder {
-        uint64_t newest_start, newest_run, older_runs;
-    } *folders = xcalloc(inputs->arguments.count, sizeof *folders);
-    struct hl_map older = {0};
-
-    HL_EACH(part, *plan) {
-        hl_id id = inputs->files.at[part->input].folder;
-        if (id != HL_NONE && !part->shared && part->start_unix_ns >= folders[id].newest_start)
-            folders[id] = (struct folder){part->start_unix_ns, part->run_id, 0};
-    }
-    HL_EACH(part, *plan) {
-        hl_id id = inputs->files.at[part->input].folder;
-        if (id == HL_NONE || part->shared || part->run_id == folders[id].newest_run)
-            continue;
-        hl_id *seen = hl_map_slot(&older, id, part->run_id);
-        folders[id].older_runs += *seen == HL_NONE;
-        *seen = 0;
-        part->size = 0;
-    }
-    for (size_t id = 0; id < inputs->arguments.count; id++)
-        if (folders[id].older_runs)
+    /* The parts of a folder lie together. */
+    for (size_t first = 0, end = 0; first < plan->count; first = end) {
+        hl_id folder = inputs->files.at[plan->at[first].input].folder;
+        while (end < plan->count && inputs->files.at[plan->at[end].input].folder == folder)
+            end++;
+        size_t runs = folder == HL_NONE ? 1 : hl_keep_newest_run(plan->at + first, end - first);
+        if (runs > 1)
             hl_add_problem(model, HL_PROBLEM_OLDER_RUNS,
                            "%s holds %s; this is the newest. Name an older run's files to see it",
-                           inputs->arguments.at[id],
-                           hl_show_counted(folders[id].older_runs + 1, "run").text);
+                           inputs->arguments.at[folder], hl_show_counted(runs, "run").text);
+    }
     close_gaps(plan);
-    hl_map_free(&older);
-    free(folders);
 }
 
 /* A merged file may lie beside the profiles that it was made from, perhaps while they still grew.

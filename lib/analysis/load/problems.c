@@ -1,7 +1,7 @@
 #include "analysis/load/problems.h"
 
 #include "base/number_list.h"
-#include "base/process.h"
+#include "settings/ancestry.h"
 #include "settings/signal_names.h"
 
 #include <libiberty/libiberty.h>
@@ -42,9 +42,12 @@ static bool is_on_host(const struct hl_process *process, const char *host)
 
 static bool is_alive(const struct hl_process_record *record)
 {
-    struct hl_process_status status = hl_process_status((pid_t)record->pid);
+    struct hl_process_status status;
 
-    return status.state && !status.ended && status.start_ticks == record->start_ticks;
+    /* A process whose main thread has ended before the others looks like a zombie too. */
+    return hl_read_process_status((int)record->pid, &status) &&
+           status.start_ticks == record->start_ticks &&
+           (status.state != 'Z' || status.thread_count > 1);
 }
 
 /* What befell PROCESS, as it follows "rank 3"; in the model's strings. */

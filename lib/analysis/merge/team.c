@@ -42,17 +42,15 @@ static const char *const mpich_libraries[] = {"libmpi.so.12", "libmpich.so.12", 
 /* The MPI that can talk to this process's launcher; NULL if there is none. */
 static void *open_library(void)
 {
-    const char *const *names = NULL;
+    bool has_pmi = getenv("PMI_RANK") || getenv("PMI_ID") || getenv("PALS_RANKID");
+    bool suits_open_mpi = getenv("OMPI_COMM_WORLD_RANK") || (getenv("PMIX_RANK") && !has_pmi);
+    const char *const *names = suits_open_mpi ? open_mpi_libraries : mpich_libraries;
     void *library = NULL;
 
-    if (getenv("OMPI_COMM_WORLD_RANK"))
-        names = open_mpi_libraries;
-    else if (getenv("PMI_RANK") || getenv("PMI_ID") || getenv("PALS_RANKID"))
-        names = mpich_libraries;
-    else if (getenv("PMIX_RANK"))
-        names = open_mpi_libraries;
+    if (!suits_open_mpi && !has_pmi)
+        return NULL;
     /* Open MPI's plugins expect to find its symbols. */
-    for (; names && *names && !library; names++)
+    for (; *names && !library; names++)
         library = dlopen(*names, RTLD_LAZY | RTLD_GLOBAL);
     return library;
 }
