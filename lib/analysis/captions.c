@@ -1,6 +1,7 @@
 #include "analysis/captions.h"
 
 #include "analysis/findings/finders.h"
+#include "analysis/roles.h"
 
 #include <libiberty/libiberty.h>
 #include <string.h>
@@ -168,6 +169,21 @@ static const char *verdict_of(const struct hl_model *model, struct hl_summary *s
                             start ? " " : "", advice);
 }
 
+/* Of code without a name, and of the system's below the user's own, what matters is who calls it.
+ */
+static bool is_beyond_reach(const struct hl_model *model, hl_id function)
+{
+    if (!model->functions.at[function].named)
+        return true;
+    if (!hl_is_system_module(model, model->functions.at[function].module))
+        return false;
+    HL_EACH(module, model->modules)
+        if (module->flags & HL_MODULE_EXECUTABLE &&
+            hl_symbols_state(module->symbols) == HL_SYMBOLS_LINES)
+            return true;
+    return false;
+}
+
 static const char *next_command(const struct hl_model *model, struct hl_summary *summary)
 {
     struct hl_strings *strings = &summary->strings;
@@ -178,8 +194,7 @@ static const char *next_command(const struct hl_model *model, struct hl_summary 
         return hl_intern_format(strings, "hotline report --by wait %s", path);
     if (!start)
         return hl_intern_format(strings, "hotline tree %s", path);
-    /* Of code without a name, what matters is who calls it. */
-    const char *view = model->functions.at[start->function].named ? "annotate" : "callers";
+    const char *view = is_beyond_reach(model, start->function) ? "callers" : "annotate";
     return hl_intern_format(strings, "hotline %s %s %s", view,
                             shell_word(hl_function_title(strings, model, start->function), strings),
                             path);

@@ -56,7 +56,7 @@ static uint64_t time_off_cpu(const struct hl_totals *totals)
     uint64_t off_ns = 0;
 
     HL_EACH(rank, model->ranks) {
-        const struct hl_process *process = hl_main_process(model, rank);
+        const struct hl_process *process = hl_main_process(totals, rank);
         uint64_t lived_ns = 0;
         HL_EACH_IN(thread, model->threads, process->threads)
             if (totals->threads[thread - model->threads.at].working)

@@ -1,5 +1,7 @@
 #include "analysis/totals.h"
 
+#include "analysis/roles.h"
+
 #include <libiberty/libiberty.h>
 
 /* Threads that ran for less than this part of the time of others are their helpers. */
@@ -7,16 +9,6 @@ static const double working_part = 0.1;
 
 /* Disassembling pays only for a function with this share of the job. */
 static const double hot_function_share = 0.005;
-
-const struct hl_process *hl_main_process(const struct hl_model *model, const struct hl_rank *rank)
-{
-    const struct hl_process *busiest = &model->processes.at[rank->processes.first];
-
-    HL_EACH_IN(process, model->processes, rank->processes)
-        if (process->cpu_ns > busiest->cpu_ns)
-            busiest = process;
-    return busiest;
-}
 
 static void mark_openmp_stacks(struct hl_totals *totals)
 {
@@ -201,6 +193,7 @@ struct hl_totals hl_add_up(const struct hl_model *model)
         .threads = xcalloc(model->threads.count, sizeof *totals.threads),
         .region_weights = xcalloc(model->regions.count, sizeof *totals.region_weights),
         .team_sizes = xcalloc(model->processes.count, sizeof *totals.team_sizes),
+        .main_processes = hl_find_main_processes(model),
         .site_work = xcalloc(model->sites.count, sizeof *totals.site_work),
         .site_loops = hl_new_ids(model->sites.count),
     };
@@ -209,10 +202,11 @@ struct hl_totals hl_add_up(const struct hl_model *model)
     HL_EACH(sample, model->samples)
         add_sample(&totals, sample);
     add_inner_regions(&totals);
-    for (hl_id process = 0; process < model->processes.count; process++) {
+    for (hl_id process = 0; process < model->processes.count; process++)
         totals.team_sizes[process] = find_team(&totals, &model->processes.at[process]);
-        totals.largest_team = HL_MAX(totals.largest_team, totals.team_sizes[process]);
-    }
+    HL_EACH(rank, model->ranks)
+        totals.largest_team =
+            HL_MAX(totals.largest_team, hl_team_size(&totals, hl_main_process(&totals, rank)));
     HL_EACH(stack, model->stacks)
         if (stack->activity == HL_ACTIVITY_WORK)
             hl_amount_add(&totals.site_work[stack->site],
@@ -227,6 +221,7 @@ void hl_totals_free(struct hl_totals *totals)
     free(totals->threads);
     free(totals->region_weights);
     free(totals->team_sizes);
+    free(totals->main_processes);
     free(totals->site_work);
     free(totals->site_loops);
     free(totals->loops.at);

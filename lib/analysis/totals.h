@@ -30,7 +30,8 @@ struct hl_totals {
     struct hl_thread_total *threads;
     uint64_t *region_weights; /* with the regions inside */
     uint32_t *team_sizes;     /* by process: the most working threads that it had at once */
-    uint32_t largest_team;
+    uint32_t largest_team;    /* of a main process */
+    hl_id *main_processes;    /* by rank: see hl_find_main_processes */
     struct hl_amount *site_work;
     hl_id *site_loops;                     /* HL_NONE outside `loops` */
     HL_VECTOR(struct hl_loop_total) loops; /* those of hot functions that do arithmetic */
@@ -40,8 +41,11 @@ struct hl_totals {
 struct hl_totals hl_add_up(const struct hl_model *model);
 void hl_totals_free(struct hl_totals *totals);
 
-/* The process of RANK with the most CPU time: the program, rather than its helpers. */
-const struct hl_process *hl_main_process(const struct hl_model *model, const struct hl_rank *rank);
+static inline const struct hl_process *hl_main_process(const struct hl_totals *totals,
+                                                       const struct hl_rank *rank)
+{
+    return &totals->model->processes.at[totals->main_processes[rank - totals->model->ranks.at]];
+}
 
 static inline uint32_t hl_team_size(const struct hl_totals *totals,
                                     const struct hl_process *process)

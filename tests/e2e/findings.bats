@@ -23,7 +23,7 @@ has_none() {
 
 # cites ROLE FUNCTION LINE: a filter for `holds`.
 cites() {
-    echo "any(.evidence[]; .role == \"$1\" and .function == \"$2\" and .line == $3)"
+    echo "any(.evidence[]; .role == \"$1\" and .function == \"$2\" and .first_line == $3)"
 }
 
 @test "the stencil's two planted faults are found, and its vector loop is left alone" {

@@ -136,6 +136,37 @@ static void a_profile_that_ends_early_is_no_imbalance(void **state)
     assert_no_imbalance(&sketch);
 }
 
+static void a_step_of_the_script_is_not_the_work_of_rank_0(void **state)
+{
+    struct sketch sketch = {0};
+
+    (void)state;
+    sketch_process(&sketch, (struct hl_process_record){.ending = HL_ENDING_EXIT,
+                                                       .user_ns = 2000 * SKETCH_PERIOD_NS});
+    sketch_sample(&sketch, MESH, 2000);
+    add_rank(&sketch, 0, 2, 1000, 10);
+    add_rank(&sketch, 1, 2, 1000, 10);
+    assert_no_imbalance(&sketch);
+}
+
+static void extra_work_in_a_library_is_put_down_to_the_users_line(void **state)
+{
+    struct sketch sketch = {0};
+
+    (void)state;
+    add_rank(&sketch, 0, 2, 250, 250);
+    start_rank(&sketch, 1, 2, 500);
+    sketch_sample(&sketch, SOLVE, 250);
+    sketch_sample(&sketch, MESH "|std::sin@/usr/include/cmath:9;/usr/lib/libm.so.6!sin@s_sin.c:5",
+                  250);
+    struct outcome outcome = summarise(&sketch);
+    const struct hl_finding *finding = finding_of(outcome, HL_FINDING_RANK_IMBALANCE);
+
+    assert_non_null(finding);
+    assert_non_null(strstr(finding->headline, "+1.00 s in mesh, a.c:7"));
+    release(outcome);
+}
+
 static void one_slow_rank_stands_out_among_thousands(void **state)
 {
     struct sketch sketch = {0};
@@ -244,6 +275,8 @@ int main(void)
         cmocka_unit_test(sampling_noise_is_no_imbalance),
         cmocka_unit_test(a_slower_core_is_no_imbalance),
         cmocka_unit_test(a_profile_that_ends_early_is_no_imbalance),
+        cmocka_unit_test(a_step_of_the_script_is_not_the_work_of_rank_0),
+        cmocka_unit_test(extra_work_in_a_library_is_put_down_to_the_users_line),
         cmocka_unit_test(one_slow_rank_stands_out_among_thousands),
         cmocka_unit_test(ranks_that_take_turns_are_uneven_unlike_ranks_with_roles),
         cmocka_unit_test(ranks_share_a_core_only_on_one_host),

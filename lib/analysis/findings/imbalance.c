@@ -1,5 +1,6 @@
 #include "analysis/findings/imbalance.h"
 
+#include "analysis/roles.h"
 #include "base/clock.h"
 #include "base/figures.h"
 
@@ -202,8 +203,9 @@ static const char *describe_extra_work(const struct hl_model *model, const doubl
 
     for (hl_id stack = 0; stack < model->stacks.count; stack++) {
         if (excess[stack] != 0 && model->stacks.at[stack].activity == HL_ACTIVITY_WORK) {
-            by_line[hl_stack_line(model, stack)] += excess[stack];
-            by_function[hl_stack_function(model, stack)] += excess[stack];
+            hl_id line = hl_users_line(model, stack);
+            by_line[line] += excess[stack];
+            by_function[model->lines.at[line].function] += excess[stack];
         }
     }
     for (int i = 0; i < NAMED_FUNCTIONS; i++) {

@@ -9,6 +9,19 @@ static const double least_covered_part = 0.95;
 /* Some small function is uneven in every job. */
 static const double least_phase_share = 0.1;
 
+/* Rank 0 also gets the steps of the script around the job. Without MPI, a rank may itself be a
+ * script of many steps. */
+static struct hl_rank own_part_of(const struct hl_totals *totals, const struct hl_rank *rank)
+{
+    const struct hl_process *own = hl_main_process(totals, rank);
+
+    HL_EACH_IN(process, totals->model->processes, rank->processes)
+        if (own->record.flags & HL_PROCESS_MPI ||
+            process->record.rank_count != own->record.rank_count)
+            return (struct hl_rank){rank->number, .threads = own->threads, .samples = own->samples};
+    return *rank;
+}
+
 /* A rank is as slow as its busiest thread. If it hands work to thread after thread, or to child
  * after child, then it is as slow as all of that spread over the job's usual team. */
 static struct hl_worker worker_of(const struct hl_totals *totals, const struct hl_rank *rank)
@@ -42,12 +55,14 @@ static void enlist_ranks(struct hl_crew *crew)
     double longest_ns = 0;
 
     HL_EACH(rank, model->ranks)
-        longest_ns = fmax(longest_ns, (double)hl_main_process(model, rank)->record.elapsed_ns);
+        longest_ns =
+            fmax(longest_ns, (double)hl_main_process(crew->totals, rank)->record.elapsed_ns);
     HL_EACH(rank, model->ranks) {
-        const struct hl_process *process = hl_main_process(model, rank);
+        const struct hl_process *process = hl_main_process(crew->totals, rank);
+        struct hl_rank part = own_part_of(crew->totals, rank);
         if (!(process->cut_short || process->running) ||
             (double)process->record.elapsed_ns >= least_covered_part * longest_ns)
-            HL_PUSH(crew->workers, worker_of(crew->totals, rank));
+            HL_PUSH(crew->workers, worker_of(crew->totals, &part));
     }
 }
 
@@ -96,7 +111,7 @@ void hl_find_rank_imbalance(const struct hl_totals *totals, struct hl_summary *s
     enlist_ranks(&crew);
     /* The whole job ends sooner, with the ranks that were not sampled. */
     HL_EACH(rank, totals->model->ranks)
-        cores += hl_team_size(totals, hl_main_process(totals->model, rank));
+        cores += hl_team_size(totals, hl_main_process(totals, rank));
     cores *= fmax(1, (double)totals->model->rank_count / (double)totals->model->ranks.count);
     if (hl_measure_imbalance(&crew, &imbalance) || find_uneven_phase(&crew, summary, &imbalance))
         hl_report_imbalance(&crew, &imbalance, HL_FINDING_RANK_IMBALANCE, NULL, cores,

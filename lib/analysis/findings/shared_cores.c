@@ -55,7 +55,7 @@ static struct place *take_seat(struct seating *seating, const struct hl_rank *ra
 static void seat_rank(struct seating *seating, const struct hl_rank *rank, bool by_thread)
 {
     const struct hl_model *model = seating->totals->model;
-    const struct hl_process *process = hl_main_process(model, rank);
+    const struct hl_process *process = hl_main_process(seating->totals, rank);
     struct hl_cores cores = hl_cores_of(model, process);
     uint64_t busiest_ns = 0, cores_key = hl_hash_bytes(&cores, sizeof cores);
     uint32_t vacancies = hl_team_size(seating->totals, process);
