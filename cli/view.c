@@ -1,6 +1,7 @@
 #include "cli/view.h"
 
 #include "analysis/find.h"
+#include "cli/suggest.h"
 #include "views/candidates.h"
 
 #include <errno.h>
@@ -107,13 +108,25 @@ struct hl_model *hl_view_load(struct hl_view *view, struct hl_operands paths, un
     return model;
 }
 
+static void say_no_match(const struct hl_model *model, const char *text)
+{
+    struct hl_suggestion suggestion = {.typed = text};
+
+    HL_EACH(function, model->functions)
+        hl_suggestion_consider(&suggestion, function->short_name);
+    if (suggestion.best && strcmp(suggestion.best, text) != 0)
+        hl_say("no sampled function matches '%s'; did you mean '%s'?", text, suggestion.best);
+    else
+        hl_say("no sampled function matches '%s'; 'hotline report --by function' lists them", text);
+}
+
 hl_id hl_view_function(const struct hl_model *model, const char *text)
 {
     struct hl_matches matches = hl_find_function(model, text);
     hl_id function = matches.count == 1 ? matches.at[0].function : HL_NONE;
 
     if (!matches.count)
-        hl_say("no sampled function matches '%s'; 'hotline report --by function' lists them", text);
+        say_no_match(model, text);
     if (matches.count > 1) {
         struct hl_terminal out = hl_terminal_on(stderr);
         hl_say("'%s' matches %zu functions; name one of them:", text, matches.count);
@@ -123,11 +136,27 @@ hl_id hl_view_function(const struct hl_model *model, const char *text)
     return function;
 }
 
+static bool is_profile(const char *path)
+{
+    char start[sizeof HL_MAGIC] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    bool found = file && fgets(start, sizeof start, file) && strcmp(start, HL_MAGIC) == 0;
+
+    if (file)
+        fclose(file);
+    return found;
+}
+
 FILE *hl_view_open(struct hl_view *view)
 {
     struct hl_output output;
     struct hl_error error;
 
+    if (view->output_path && is_profile(view->output_path)) {
+        hl_fail(&error, "%s is a profile, and -o would overwrite it", view->output_path);
+        give_up(view, &error);
+    }
     if (!hl_output_open(&output, view->output_path, &error))
         give_up(view, &error);
     view->output = output;

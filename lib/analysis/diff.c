@@ -58,7 +58,8 @@ static double variance(const struct hl_diff *diff, const struct hl_change *chang
     struct hl_amount amount = change->amounts[side], whole = diff->whole.amounts[side];
     bool whole_is_exact =
         !model->narrowed && !model->event && !hl_measure_is_blocked(diff->options.measure);
-    double period = fmax(weight_per_hit(amount), weight_per_hit(whole));
+    double period = fmax(fmax(weight_per_hit(amount), weight_per_hit(whole)),
+                         (double)model->processes.at[0].record.period);
     double rest =
         whole_is_exact && whole.weight ? 1 - (double)amount.weight / (double)whole.weight : 1;
 
@@ -113,6 +114,18 @@ static int compare_changes(const void *first, const void *second)
     return order;
 }
 
+/* CPU time without samples is part of it: a program can get slower there too. */
+static struct hl_amount whole_of(const struct hl_model *model, enum hl_measure measure)
+{
+    struct hl_amount whole = {model->hits, model->weight};
+
+    if (hl_measure_is_blocked(measure))
+        return (struct hl_amount){model->blocked_hits, model->blocked_weight};
+    HL_EACH(process, model->processes)
+        whole.weight += process->unsampled_ns;
+    return whole;
+}
+
 static const char *unit_of(const struct hl_model *model)
 {
     return model->event ? model->event : "CPU time";
@@ -133,10 +146,7 @@ bool hl_diff_of(const struct hl_model *before, const struct hl_model *after,
             hl_table_of(model, (struct hl_table_options){.by = options.by,
                                                          .measure = options.measure,
                                                          .internals = options.internals});
-        diff->whole.amounts[side] =
-            hl_measure_is_blocked(options.measure)
-                ? (struct hl_amount){model->blocked_hits, model->blocked_weight}
-                : (struct hl_amount){model->hits, model->weight};
+        diff->whole.amounts[side] = whole_of(model, options.measure);
     }
     hl_pair_rows(diff);
     diff->sigmas = sigmas_for(1);

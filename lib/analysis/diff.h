@@ -36,7 +36,7 @@ struct hl_diff {
     struct hl_table tables[2]; /* by side */
     struct hl_diff_options options;
     double sigmas;          /* the standard errors in the sampling part of each noise */
-    struct hl_change whole; /* it has no rows */
+    struct hl_change whole; /* it has no rows, and includes CPU time without samples */
     HL_VECTOR(struct hl_change) changes; /* significant ones first, then the largest first */
 };
 

@@ -160,13 +160,14 @@ static int compare_nodes(const void *first, const void *second, void *context)
                   tree->model->functions.at[b->function].name);
 }
 
-/* IDS holds every node's id, and is shuffled. */
+/* IDS holds every node's id, and is shuffled. Folding recursion leaves some nodes empty. */
 static void link_children(struct hl_tree *tree, hl_id *ids)
 {
     qsort_r(ids, tree->nodes.count, sizeof *ids, compare_nodes, tree);
     for (size_t i = tree->nodes.count; i-- > 0;) {
         struct hl_tree_node *node = &tree->nodes.at[ids[i]];
-        if (node->parent != HL_NONE) {
+        const struct hl_amount *of = node->cost.of;
+        if (node->parent != HL_NONE && (of[HL_TOTAL].hits || of[HL_BLOCKED_TOTAL].hits)) {
             node->next_sibling = tree->nodes.at[node->parent].first_child;
             tree->nodes.at[node->parent].first_child = ids[i];
         }

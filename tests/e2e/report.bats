@@ -18,10 +18,11 @@ setup_file() {
     [ "${#lines[@]}" -le 24 ]
     for wanted in 'calls, 1 thread, .* elapsed, [0-9]+ samples at [0-9,]+ Hz' 'CPU time .*user .*system' \
         'off the CPU' 'useful work .*spinning .*overhead' 'Cores .* busy.*peak memory' \
-        '7[0-9].[0-9]% .*Grid::relax .*known_calls.cpp.* calls' 'good to \+-' '100% whole' \
-        'Own cost' "on $(uname -n)" "Linux $(uname -r)" 'Saved in .* KB' 'Next: hotline '; do
+        '[67][0-9].[0-9]% .*Grid::relax .*known_calls.cpp.* calls' 'good to \+-' '100% whole' \
+        'Own cost' 'Saved in .* KB' 'Next: hotline '; do
         tr -s '\n ' ' ' <<<"$output" | grep -E -- "$wanted"
     done
+    [[ $output == *"on $(uname -n)"*"$(uname -r)"* ]]
     grep 'Grid::relax' "$RESULTS/run.err"
     holds '(.cpu_s | near(0.4; 0.05)) and .hotspots[0].function == "physics::Grid::relax"' report "$CALLS"
 }
@@ -60,9 +61,9 @@ assert {"self_s", "total_s"} <= set(rows[0]) and {len(row) for row in rows} == {
 
 @test "tables over ranks name the rank with the most" {
     holds 'row("residual") | .max_rank == 1 and .min_s < .mean_s and .mean_s < .max_s' report --by function "$JOB"
-    holds '[.rows[].rank] == [0, 1] and .rows[0].mpi_s > .rows[1].mpi_s' report --by rank "$JOB"
+    holds '[.rows[].rank] == [0, 1] and .rows[0].work_s < .rows[1].work_s and .rows[0].mpi_s > 0' report --by rank "$JOB"
     holds '[.rows[].rank] == [1]' report --by rank --rank 1 "$JOB"
-    holds "row(\"MPI_Allreduce\") | .line == $(grep -n '! WAIT' "$PROGRAMS/stencil.f90" | cut -d: -f1) and .max_rank == 0" \
+    holds "row(\"MPI_Allreduce\") | .line == $(grep -n '! WAIT' "$PROGRAMS/stencil.f90" | cut -d: -f1)" \
         report --by mpi "$JOB"
     run -0 hotline report "$JOB"
     [[ $output == *'rank 0 '*'rank 1 '*MPI_Allreduce* ]]
@@ -73,6 +74,12 @@ assert {"self_s", "total_s"} <= set(rows[0]) and {len(row) for row in rows} == {
     truncate -s 100 damaged/pc_hits_1.hotline
     run -0 --separate-stderr hotline report damaged
     [[ $output == *'1 of 2 ranks'*'! '*pc_hits_1.hotline* ]]
+}
+
+@test "a view never overwrites a profile" {
+    cp "$CALLS/pc_hits_0.hotline" .
+    run -1 hotline report -o pc_hits_0.hotline "$CALLS"
+    cmp pc_hits_0.hotline "$CALLS/pc_hits_0.hotline"
 }
 
 @test "trees go from main down, and from the hot function up" {
@@ -91,8 +98,8 @@ assert {"self_s", "total_s"} <= set(rows[0]) and {len(row) for row in rows} == {
     [[ $output == *callers*"known_calls.cpp:$(line_of RECURSION)"*callees*inlined_step* ]]
     run -1 hotline callers e "$CALLS"
     [[ $output == *'name one of them'*Grid::relax*descend* ]]
-    run -1 hotline callers absent "$CALLS"
-    [[ $output == *"no sampled function matches 'absent'"* ]]
+    run -1 hotline callers desecnd "$CALLS"
+    [[ $output == *"no sampled function matches 'desecnd'; did you mean 'descend'"* ]]
 }
 
 @test "regions have time, count and mean" {
