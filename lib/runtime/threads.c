@@ -1,9 +1,9 @@
 #include "runtime/threads.h"
 
+#include "runtime/auxiliary.h"
 #include "runtime/sys.h"
 
 #include <errno.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 
 HL_THREAD_LOCAL struct hl_thread *hl_self;
@@ -39,7 +39,8 @@ static struct hl_thread *make_slot(void)
 {
     /* The first fields share a page with the top of the stack, where the kernel puts its frame. */
     enum { PART_OF_LAST_PAGE = 3584 };
-    size_t guard = getauxval(AT_PAGESZ), offset = guard + HL_HANDLER_STACK_SIZE + PART_OF_LAST_PAGE;
+    size_t guard = hl_auxiliary.page_size,
+           offset = guard + HL_HANDLER_STACK_SIZE + PART_OF_LAST_PAGE;
     char *memory = hl_map_memory(offset + sizeof(struct hl_thread));
 
     if (!memory)

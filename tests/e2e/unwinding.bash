@@ -3,15 +3,15 @@ SOURCES=$PROGRAMS/unwind
 
 # with_unwinder BUILD COMPILER [ARGUMENT...]: compiles with the objects of the build folder BUILD.
 with_unwinder() {
-    "${@:2}" -std=gnu11 -D_GNU_SOURCE -I"$ROOT/lib" "$1"/runtime/lib/runtime/{arch,unwind}/*.o \
+    "${@:2}" -std=gnu11 -D_GNU_SOURCE -I"$ROOT/lib" "$1"/runtime/lib/runtime/{arch/*,unwind/*,auxiliary}.o \
         -pthread -ldl -lrt -lm
 }
 
 # build_plugins COMPILER...: makes the libraries that loaded_modules asks for.
 build_plugins() {
     local plugin=("$@" -O2 -shared -fPIC "$SOURCES/plugin.c")
-    "${plugin[@]}" -DFRAME=200 -Wl,--build-id=0x0a0b0c0d -o small.so
-    "${plugin[@]}" -DFRAME=400 -Wl,--build-id=0x01020304 -o large.so
+    "${plugin[@]}" -DFRAME=200 -Wl,--build-id=0x0a0b0c0d,-z,separate-code -o small.so
+    "${plugin[@]}" -DFRAME=400 -Wl,--build-id=0x01020304,-z,separate-code -o large.so
     "${plugin[@]}" -DFRAME=200 -Wl,--build-id=none -o small_no_id.so
     "${plugin[@]}" -DFRAME=400 -Wl,--build-id=none -o large_no_id.so
     "${plugin[@]}" -DFRAME=200 -Wl,-Ttext-segment=0x30000000 -o prelinked.so

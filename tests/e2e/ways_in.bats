@@ -89,12 +89,12 @@ each_way_finds_the_lines() {
 
 @test "the signal path calls only safe functions" {
     safe='mem(chr|rchr|cmp|cpy|move|set|mem)|str(n?len|n?cmp|r?chr|cspn|str)|bcmp|clock_gettime|sched_getcpu'
-    safe+='|syscall|getauxval|__sigaction|__errno_location|__libc_current_sigrtm(in|ax)|pthread_self'
+    safe+='|syscall|__sigaction|__errno_location|__libc_current_sigrtm(in|ax)|pthread_self'
     safe+='|__stack_chk_(fail|guard)|__udivti3|__aarch64_.*'
     # Of these, only the address is taken, or they are used at the start.
     data='_r_debug|_DYNAMIC|_GLOBAL_OFFSET_TABLE_|__libc_stack_end|__ehdr_start|__(start|stop)_hotline_wrappers|abort|makecontext'
-    # lifecycle.c alone runs outside handlers.
-    mapfile -t objects < <(find "$BUILD/runtime/lib" -name '*.o' -not -name lifecycle.o)
+    # Only these two run outside handlers.
+    mapfile -t objects < <(find "$BUILD/runtime/lib" -name '*.o' -not -name lifecycle.o -not -name auxiliary.o)
     nm -u "${objects[@]}" | awk 'NF == 2 && $2 !~ /^hl_/ { print $2 }' | sort -u >used
     grep -qx clock_gettime used
     run -1 grep -vxE "$safe|$data" used

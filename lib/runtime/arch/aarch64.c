@@ -1,6 +1,7 @@
 #include "runtime/arch/arch.h"
 
 #include "runtime/arch/digest.h"
+#include "runtime/auxiliary.h"
 #include "runtime/unwind/unwind.h"
 
 #include <elf.h>
@@ -154,7 +155,7 @@ void hl_arch_cpu_model(char *name, size_t size)
     uint64_t id;
 
     memset(name, 0, size);
-    if (!(getauxval(AT_HWCAP) & HWCAP_CPUID))
+    if (!(hl_auxiliary.cpu_features & HWCAP_CPUID))
         return;
     __asm__ volatile("mrs %0, midr_el1" : "=r"(id)); /* the kernel answers for it */
     for (size_t i = 0; i < sizeof models / sizeof *models; i++)

@@ -1,5 +1,7 @@
 #include "runtime/arch/aarch64_registers.h"
 
+#include "runtime/auxiliary.h"
+
 #include <signal.h>
 #include <stddef.h>
 #include <string.h>
@@ -38,7 +40,7 @@ bool hl_arch_constant_register(uint64_t dwarf_number, int64_t *value)
 {
     register int64_t granules __asm__("x0");
 
-    if (dwarf_number != DWARF_VECTOR_GRANULES || !(getauxval(AT_HWCAP) & HWCAP_SVE))
+    if (dwarf_number != DWARF_VECTOR_GRANULES || !(hl_auxiliary.cpu_features & HWCAP_SVE))
         return false;
     __asm__ volatile(".inst 0x04e0e3e0" : "=r"(granules)); /* cntd x0 */
     *value = granules;

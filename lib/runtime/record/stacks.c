@@ -1,14 +1,14 @@
 #include "runtime/record/stacks.h"
 
+#include "runtime/auxiliary.h"
 #include "runtime/record/describe.h"
 
 #include <elf.h>
-#include <sys/auxv.h>
 
 /* The vDSO has no file, so its symbols travel with the profile. Its section headers come last. */
 static void note_vdso(struct hl_image *image)
 {
-    const Elf64_Ehdr *vdso = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    const Elf64_Ehdr *vdso = (const Elf64_Ehdr *)hl_auxiliary.vdso;
 
     if (vdso)
         hl_add_note(image, HL_NOTE_VDSO, vdso,

@@ -1,5 +1,6 @@
 #include "runtime/sampling/sources.h"
 
+#include "runtime/auxiliary.h"
 #include "runtime/message.h"
 #include "runtime/process.h"
 #include "runtime/record/describe.h"
@@ -7,7 +8,6 @@
 
 #include <fcntl.h>
 #include <linux/perf_event.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -44,7 +44,7 @@ static long open_event(int tid)
     long fd = HL_SYS(perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (fd < 0)
         return fd;
-    long page = HL_SYS(mmap, 0, getauxval(AT_PAGESZ), PROT_READ, MAP_SHARED, fd, 0);
+    long page = HL_SYS(mmap, 0, hl_auxiliary.page_size, PROT_READ, MAP_SHARED, fd, 0);
     if (tid) {
         HL_SYS(fcntl, fd, F_SETOWN_EX, (&(struct f_owner_ex){F_OWNER_TID, tid}));
         HL_SYS(fcntl, fd, F_SETSIG, SIGPROF);
@@ -56,7 +56,7 @@ static long open_event(int tid)
 
 static void close_event(void *page)
 {
-    hl_unmap_memory(page, getauxval(AT_PAGESZ));
+    hl_unmap_memory(page, hl_auxiliary.page_size);
 }
 
 static void use_tick(uint64_t wanted_ns)

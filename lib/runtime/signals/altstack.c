@@ -1,8 +1,7 @@
 #include "runtime/signals/altstack.h"
 
+#include "runtime/auxiliary.h"
 #include "runtime/sys.h"
-
-#include <sys/auxv.h>
 
 #ifndef AT_MINSIGSTKSZ
 #define AT_MINSIGSTKSZ 51
@@ -20,7 +19,7 @@ static stack_t our_stack(struct hl_thread *self)
 static bool holds_our_handler(const stack_t *stack)
 {
     enum { USUAL_FRAME = 4096, OUR_ENTRY = 512 };
-    size_t frame = getauxval(AT_MINSIGSTKSZ);
+    size_t frame = hl_auxiliary.signal_frame_size;
 
     return !(stack->ss_flags & SS_DISABLE) &&
            stack->ss_size >= (frame ? frame : USUAL_FRAME) + OUR_ENTRY;

@@ -3,6 +3,9 @@
 #include "runtime/signals/altstack.h"
 #include "runtime/sys.h"
 
+#include <errno.h>
+#include <sys/prctl.h>
+
 #define STAND_IN HL_SIGNAL(SIGSTKFLT)
 #define KEPT_OPEN                                                                                  \
     (HL_SIGNAL(SIGPROF) | HL_SIGNAL(SIGSEGV) | HL_SIGNAL(SIGBUS) | HL_SIGNAL(SIGFPE) |             \
@@ -123,8 +126,11 @@ void hl_resend_signal(const siginfo_t *info, bool to_thread)
 {
     long tid = HL_SYS(gettid, 0);
 
-    /* The kernel lets a thread keep the sender's details only if it names itself as the target. */
-    if (to_thread)
+    /* qemu-user, which knows no seccomp, takes a queued fault for one of its own and aborts.
+     * The kernel lets a thread keep the sender's details only if it names itself as the target. */
+    if (to_thread && info->si_code > 0 && HL_SYS(prctl, PR_GET_SECCOMP) == -EINVAL)
+        HL_SYS(tgkill, HL_SYS(getpid, 0), tid, info->si_signo);
+    else if (to_thread)
         HL_SYS(rt_tgsigqueueinfo, HL_SYS(getpid, 0), tid, info->si_signo, info);
     else
         HL_SYS(rt_sigqueueinfo, tid, info->si_signo, info);

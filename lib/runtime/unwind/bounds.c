@@ -1,7 +1,7 @@
 #include "runtime/unwind/bounds.h"
 
+#include "runtime/auxiliary.h"
 #include "runtime/sys.h"
-#include "runtime/unwind/loader.h"
 
 #include <pthread.h>
 #include <sys/mman.h>

@@ -42,7 +42,7 @@ static uintptr_t find_build_id_in(uintptr_t next, const Elf64_Phdr *segment, siz
     return 0;
 }
 
-static uintptr_t read_build_id(const struct hl_image *image, struct hl_module_record *record)
+static uintptr_t read_build_id(const struct hl_elf_image *image, struct hl_module_record *record)
 {
     struct hl_segments segments;
     Elf64_Phdr segment;
@@ -92,7 +92,7 @@ static unsigned number_for(struct hl_module_record *record)
     return number;
 }
 
-unsigned hl_image_identify(const struct hl_image *image, uintptr_t *build_id_address)
+unsigned hl_elf_image_identify(const struct hl_elf_image *image, uintptr_t *build_id_address)
 {
     union {
         struct hl_module_record record;
@@ -100,11 +100,11 @@ unsigned hl_image_identify(const struct hl_image *image, uintptr_t *build_id_add
     } space;
     struct hl_module_record *record = memset(&space, 0, sizeof space.record);
 
-    record->flags = image->kind == HL_IMAGE_EXECUTABLE ? HL_MODULE_EXECUTABLE
-                    : image->kind == HL_IMAGE_VDSO     ? HL_MODULE_VDSO
-                                                       : 0;
+    record->flags = image->kind == HL_ELF_EXECUTABLE ? HL_MODULE_EXECUTABLE
+                    : image->kind == HL_ELF_VDSO     ? HL_MODULE_VDSO
+                                                     : 0;
     *build_id_address = read_build_id(image, record);
-    hl_image_find_file(image, record);
+    hl_elf_image_find_file(image, record);
     record->tag = hl_make_tag(HL_RECORD_MODULE, sizeof *record + strlen(record->path) + 1);
     return number_for(record);
 }

@@ -6,6 +6,6 @@
 
 /* The number of IMAGE's file, or HL_NO_MODULE if there is no room for another.
  * Stores where its build id lies in memory, or 0. */
-unsigned hl_image_identify(const struct hl_image *image, uintptr_t *build_id_address);
+unsigned hl_elf_image_identify(const struct hl_elf_image *image, uintptr_t *build_id_address);
 
 #endif

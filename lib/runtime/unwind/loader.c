@@ -1,10 +1,10 @@
 #include "runtime/unwind/loader.h"
 
-#include <errno.h>
+#include "runtime/auxiliary.h"
+
 #include <link.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/auxv.h>
 
 /* Weak, so that it makes no library but libc a dependency. */
 #pragma weak _r_debug
@@ -34,32 +34,12 @@ struct neighbours {
     uintptr_t last; /* the link_map that a new one would follow; 0 if there are several lists */
 };
 
-struct hl_auxiliary hl_auxiliary;
-
 /* Generated code is in no module, and finding that out again for each sample would take a system
  * call for each module. These are fingerprints of pages that were in none. */
 static _Atomic uint64_t absences[REMEMBERED_ABSENCES];
 static _Atomic uintptr_t last_link_map;
 
-void hl_loader_start(void)
-{
-    int host_errno = errno;
-
-    hl_auxiliary = (struct hl_auxiliary){
-        .headers = getauxval(AT_PHDR),
-        .header_count = getauxval(AT_PHNUM),
-        .entry = getauxval(AT_ENTRY),
-        .loader = getauxval(AT_BASE),
-        .vdso = getauxval(AT_SYSINFO_EHDR),
-        .stack_top = getauxval(AT_RANDOM),
-        .page_size = getauxval(AT_PAGESZ),
-        .signal_frame_size = getauxval(AT_MINSIGSTKSZ),
-        .executable_name = getauxval(AT_EXECFN),
-    };
-    errno = host_errno;
-}
-
-void hl_segments_of(const struct hl_image *image, struct hl_segments *segments)
+void hl_segments_of(const struct hl_elf_image *image, struct hl_segments *segments)
 {
     segments->next = image->headers;
     segments->end = image->headers + image->header_count * sizeof(Elf64_Phdr);
@@ -80,7 +60,7 @@ bool hl_segments_next(struct hl_segments *segments, uint32_t type, Elf64_Phdr *s
     return false;
 }
 
-bool hl_image_segment(const struct hl_image *image, uint32_t type, Elf64_Phdr *segment)
+bool hl_elf_image_segment(const struct hl_elf_image *image, uint32_t type, Elf64_Phdr *segment)
 {
     struct hl_segments segments;
 
@@ -88,7 +68,7 @@ bool hl_image_segment(const struct hl_image *image, uint32_t type, Elf64_Phdr *s
     return hl_segments_next(&segments, type, segment);
 }
 
-static bool holds_code(const struct hl_image *image, uintptr_t pc, Elf64_Phdr *segment)
+static bool holds_code(const struct hl_elf_image *image, uintptr_t pc, Elf64_Phdr *segment)
 {
     struct hl_segments segments;
 
@@ -105,47 +85,48 @@ static bool read_elf_header(uintptr_t address, Elf64_Ehdr *header)
            memcmp(header->e_ident, ELFMAG, SELFMAG) == 0;
 }
 
-static bool executable_image(struct hl_image *image)
+static bool executable_image(struct hl_elf_image *image)
 {
     Elf64_Phdr segment;
     Elf64_Ehdr header;
 
-    *image = (struct hl_image){.kind = HL_IMAGE_EXECUTABLE,
-                               .headers = hl_auxiliary.headers,
-                               .header_count = hl_auxiliary.header_count,
-                               .entry = hl_auxiliary.entry,
-                               .name = hl_auxiliary.executable_name};
-    if (hl_image_segment(image, PT_PHDR, &segment))
+    *image = (struct hl_elf_image){.kind = HL_ELF_EXECUTABLE,
+                                   .headers = hl_auxiliary.headers,
+                                   .header_count = hl_auxiliary.header_count,
+                                   .entry = hl_auxiliary.entry,
+                                   .name = hl_auxiliary.executable_name};
+    if (hl_elf_image_segment(image, PT_PHDR, &segment))
         image->bias = image->headers - segment.p_vaddr;
     else if (read_elf_header(image->headers - sizeof header, &header))
         image->bias = image->entry - header.e_entry;
     return image->headers != 0;
 }
 
-static bool image_with_header(uintptr_t address, enum hl_image_kind kind, struct hl_image *image)
+static bool image_with_header(uintptr_t address, enum hl_elf_image_kind kind,
+                              struct hl_elf_image *image)
 {
     Elf64_Ehdr header;
     Elf64_Phdr first;
 
     if (!read_elf_header(address, &header))
         return false;
-    *image = (struct hl_image){
+    *image = (struct hl_elf_image){
         .kind = kind, .headers = address + header.e_phoff, .header_count = header.e_phnum};
-    if (!hl_image_segment(image, PT_LOAD, &first))
+    if (!hl_elf_image_segment(image, PT_LOAD, &first))
         return false;
     image->bias = address - (first.p_vaddr - first.p_offset);
-    image->entry = kind == HL_IMAGE_LOADER ? image->bias + header.e_entry : 0;
+    image->entry = kind == HL_ELF_LOADER ? image->bias + header.e_entry : 0;
     return true;
 }
 
-static bool loader_image(struct hl_image *image)
+static bool loader_image(struct hl_elf_image *image)
 {
-    struct hl_image executable;
+    struct hl_elf_image executable;
     Elf64_Phdr interpreter;
 
-    if (!&_r_debug || !image_with_header(_r_debug.r_ldbase, HL_IMAGE_LOADER, image))
+    if (!&_r_debug || !image_with_header(_r_debug.r_ldbase, HL_ELF_LOADER, image))
         return false;
-    if (executable_image(&executable) && hl_image_segment(&executable, PT_INTERP, &interpreter))
+    if (executable_image(&executable) && hl_elf_image_segment(&executable, PT_INTERP, &interpreter))
         image->name = executable.bias + interpreter.p_vaddr;
     return true;
 }
@@ -169,7 +150,7 @@ static size_t private_part_offset(void)
     return found;
 }
 
-static bool library_image(const struct node *node, struct hl_image *image)
+static bool library_image(const struct node *node, struct hl_elf_image *image)
 {
     size_t offset = node->address ? private_part_offset() : 0;
     struct private_part part;
@@ -177,13 +158,13 @@ static bool library_image(const struct node *node, struct hl_image *image)
 
     if (!offset || !hl_read_checked(&part, node->address + offset, sizeof part))
         return false;
-    *image = (struct hl_image){.kind = HL_IMAGE_LIBRARY,
-                               .bias = node->map.l_addr,
-                               .headers = part.headers,
-                               .header_count = part.header_count,
-                               .name = (uintptr_t)node->map.l_name};
+    *image = (struct hl_elf_image){.kind = HL_ELF_LIBRARY,
+                                   .bias = node->map.l_addr,
+                                   .headers = part.headers,
+                                   .header_count = part.header_count,
+                                   .name = (uintptr_t)node->map.l_name};
     /* A link_map that was freed meanwhile fails this. */
-    return hl_image_segment(image, PT_DYNAMIC, &dynamic) &&
+    return hl_elf_image_segment(image, PT_DYNAMIC, &dynamic) &&
            image->bias + dynamic.p_vaddr == (uintptr_t)node->map.l_ld;
 }
 
@@ -247,7 +228,7 @@ static bool is_known_absence(uintptr_t page, uint32_t epoch)
            hl_read_checked(&map, last, sizeof map) && !map.l_next;
 }
 
-bool hl_image_at(uintptr_t pc, uint32_t epoch, struct hl_image *image, Elf64_Phdr *segment)
+bool hl_elf_image_at(uintptr_t pc, uint32_t epoch, struct hl_elf_image *image, Elf64_Phdr *segment)
 {
     uintptr_t page = pc / HL_SMALLEST_PAGE;
 
@@ -256,7 +237,7 @@ bool hl_image_at(uintptr_t pc, uint32_t epoch, struct hl_image *image, Elf64_Phd
         return true;
     if (is_known_absence(page, epoch))
         return false;
-    if ((image_with_header(hl_auxiliary.vdso, HL_IMAGE_VDSO, image) &&
+    if ((image_with_header(hl_auxiliary.vdso, HL_ELF_VDSO, image) &&
          holds_code(image, pc, segment)) ||
         (loader_image(image) && holds_code(image, pc, segment)))
         return true;

@@ -7,27 +7,11 @@
 
 #include <elf.h>
 
-/* What the kernel told the process when it started. Unlike getauxval, it leaves errno alone. */
-struct hl_auxiliary {
-    uintptr_t headers, header_count, entry; /* of the executable */
-    uintptr_t loader;                       /* 0 if the loader itself was run, or there is none */
-    uintptr_t vdso;
-    uintptr_t stack_top; /* above the main thread's frames */
-    uintptr_t page_size;
-    uintptr_t signal_frame_size; /* 0 if the kernel is too old to say */
-    uintptr_t executable_name;
-};
-
-extern struct hl_auxiliary hl_auxiliary;
-
-/* Fills in hl_auxiliary. Not signal-safe. */
-void hl_loader_start(void);
-
-enum hl_image_kind { HL_IMAGE_LIBRARY, HL_IMAGE_EXECUTABLE, HL_IMAGE_LOADER, HL_IMAGE_VDSO };
+enum hl_elf_image_kind { HL_ELF_LIBRARY, HL_ELF_EXECUTABLE, HL_ELF_LOADER, HL_ELF_VDSO };
 
 /* An ELF file in memory. */
-struct hl_image {
-    enum hl_image_kind kind;
+struct hl_elf_image {
+    enum hl_elf_image_kind kind;
     uintptr_t bias; /* from the file's addresses to run-time ones */
     uintptr_t headers;
     unsigned header_count;
@@ -36,7 +20,7 @@ struct hl_image {
 };
 
 /* Finds the IMAGE whose executable SEGMENT holds PC. EPOCH is hl_modules_epoch's. */
-bool hl_image_at(uintptr_t pc, uint32_t epoch, struct hl_image *image, Elf64_Phdr *segment);
+bool hl_elf_image_at(uintptr_t pc, uint32_t epoch, struct hl_elf_image *image, Elf64_Phdr *segment);
 
 /* Steps through an image's program headers. Set it up with hl_segments_of. */
 struct hl_segments {
@@ -44,12 +28,12 @@ struct hl_segments {
     struct hl_window window;
 };
 
-void hl_segments_of(const struct hl_image *image, struct hl_segments *segments);
+void hl_segments_of(const struct hl_elf_image *image, struct hl_segments *segments);
 
 /* Finds the next header of TYPE. */
 bool hl_segments_next(struct hl_segments *segments, uint32_t type, Elf64_Phdr *segment);
 
 /* Finds the first header of TYPE. */
-bool hl_image_segment(const struct hl_image *image, uint32_t type, Elf64_Phdr *segment);
+bool hl_elf_image_segment(const struct hl_elf_image *image, uint32_t type, Elf64_Phdr *segment);
 
 #endif

@@ -84,20 +84,20 @@ static bool is_still_loaded(const struct known_mapping *known, uint32_t epoch,
 
 static bool discover(uintptr_t pc, uint32_t epoch, struct known_mapping *known)
 {
-    struct hl_image image;
+    struct hl_elf_image image;
     Elf64_Phdr code, table;
 
-    if (!hl_image_at(pc, epoch, &image, &code))
+    if (!hl_elf_image_at(pc, epoch, &image, &code))
         return false;
     *known = (struct known_mapping){.mapping = {.start = image.bias + code.p_vaddr,
                                                 .end = image.bias + code.p_vaddr + code.p_memsz,
                                                 .bias = image.bias,
                                                 .entry = image.entry},
                                     .epoch = epoch,
-                                    .is_permanent = image.kind != HL_IMAGE_LIBRARY};
-    if (hl_image_segment(&image, PT_GNU_EH_FRAME, &table))
+                                    .is_permanent = image.kind != HL_ELF_LIBRARY};
+    if (hl_elf_image_segment(&image, PT_GNU_EH_FRAME, &table))
         known->mapping.index = hl_fde_index_at(image.bias + table.p_vaddr);
-    known->mapping.number = hl_image_identify(&image, &known->build_id_address);
+    known->mapping.number = hl_elf_image_identify(&image, &known->build_id_address);
     return known->mapping.number != HL_NO_MODULE;
 }
 

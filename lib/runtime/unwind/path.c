@@ -1,5 +1,6 @@
 #include "runtime/unwind/path.h"
 
+#include "runtime/auxiliary.h"
 #include "runtime/sys.h"
 
 #include <fcntl.h>
@@ -47,7 +48,7 @@ static bool read_process_link(const char *name, char *link, char *path)
 
 /* The kernel's name is absolute and up to date, but it is found only by a mapping's exact bounds.
  * Some segment has not been split or merged. */
-static bool path_of_mapping(const struct hl_image *image, char *path)
+static bool path_of_mapping(const struct hl_elf_image *image, char *path)
 {
     uintptr_t page_mask = hl_auxiliary.page_size - 1;
     char name[LINK_NAME_SIZE], link[LINK_NAME_SIZE];
@@ -102,19 +103,19 @@ static void note_size_and_time(const char *path, struct hl_module_record *record
 }
 
 /* After `ld.so PROGRAM` the process's executable is the loader. */
-static bool was_run_by_kernel(const struct hl_image *image)
+static bool was_run_by_kernel(const struct hl_elf_image *image)
 {
     Elf64_Phdr interpreter;
 
-    return image->kind == HL_IMAGE_EXECUTABLE &&
-           (hl_auxiliary.loader || !hl_image_segment(image, PT_INTERP, &interpreter));
+    return image->kind == HL_ELF_EXECUTABLE &&
+           (hl_auxiliary.loader || !hl_elf_image_segment(image, PT_INTERP, &interpreter));
 }
 
-void hl_image_find_file(const struct hl_image *image, struct hl_module_record *record)
+void hl_elf_image_find_file(const struct hl_elf_image *image, struct hl_module_record *record)
 {
     char link[LINK_NAME_SIZE], *path = record->path;
 
-    if (image->kind == HL_IMAGE_VDSO) {
+    if (image->kind == HL_ELF_VDSO) {
         append_text(path, "[vdso]");
     } else if (was_run_by_kernel(image) && read_process_link("exe", link, path)) {
         note_size_and_time(strip_deleted_mark(path) ? link : path, record);

@@ -7,6 +7,6 @@
 #include <linux/limits.h>
 
 /* Fills in RECORD's path, which has room for PATH_MAX bytes, and its file's size and time. */
-void hl_image_find_file(const struct hl_image *image, struct hl_module_record *record);
+void hl_elf_image_find_file(const struct hl_elf_image *image, struct hl_module_record *record);
 
 #endif

@@ -51,10 +51,19 @@ static void correct_frame_pointer(struct inquiry *self)
     self->row.end = self->pc + 1;
 }
 
-/* Assembly is often written with the directives that open and close an entry, and none in between.
- */
+static bool is_saved_on(struct hl_value value, unsigned base)
+{
+    return value.base == base && value.loads == 1 && value.after == 0;
+}
+
 static bool is_believable(struct inquiry *self, const struct hl_fde *fde)
 {
+    struct hl_value sp = self->row.rule.caller[HL_SP], pc = self->row.rule.caller[HL_PC];
+
+    /* glibc's lazy binding on aarch64 has the return address in the caller's frame. */
+    if (!hl_value_is_known(sp) || (!sp.loads && is_saved_on(pc, sp.base) && pc.offset >= sp.offset))
+        return false;
+    /* Assembly often has the directives that open and close an entry, and none in between. */
     if (self->row.is_blank)
         self->row.end = hl_code_frameless_until(&self->code, fde->start, fde->end);
     return self->address < self->row.end;
@@ -74,11 +83,7 @@ static __attribute__((noinline)) enum verdict consult_table(struct inquiry *self
         return TABLE_DOUBTED;
     if (self->flags & HL_SITE_TRACED || !hl_cfi_row(&fde, self->address, &self->row))
         return TABLE_DOUBTED;
-    if (self->row.is_root)
-        return TABLE_BELIEVED;
-    return hl_value_is_known(self->row.rule.caller[HL_SP]) && is_believable(self, &fde)
-               ? TABLE_BELIEVED
-               : TABLE_DOUBTED;
+    return self->row.is_root || is_believable(self, &fde) ? TABLE_BELIEVED : TABLE_DOUBTED;
 }
 
 static bool is_start_of_process(const struct inquiry *self)
@@ -136,11 +141,6 @@ static bool check_return_address(struct inquiry *self)
     /* A module's code may be execute-only. */
     return check == HL_CALL_FOUND ||
            (check == HL_CALL_UNREADABLE && self->mapping.number != HL_NO_MODULE);
-}
-
-static bool is_saved_on(struct hl_value value, unsigned base)
-{
-    return value.base == base && value.loads == 1 && value.after == 0;
 }
 
 static bool is_plain(const struct hl_site *site)

@@ -2,9 +2,9 @@
 #include "runtime/unwind/unwind.h"
 
 #include "runtime/arch/digest.h"
+#include "runtime/auxiliary.h"
 #include "runtime/unwind/bounds.h"
 #include "runtime/unwind/frame_pointer.h"
-#include "runtime/unwind/loader.h"
 #include "runtime/unwind/walk.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ struct job {
 
 void hl_unwind_start(void)
 {
-    hl_loader_start();
+    hl_read_auxiliary();
     hl_sites_start();
 }
 

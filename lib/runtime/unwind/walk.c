@@ -2,6 +2,9 @@
 
 #include "runtime/unwind/modules.h"
 
+/* Two addresses at this distance are taken to be on different stacks. */
+enum { FAR_APART = 1 << 16 };
+
 typedef uintptr_t __attribute__((may_alias, aligned(1))) stack_word;
 
 void hl_walk_begin(struct hl_walk *walk, enum hl_steadiness steadiness)
@@ -95,10 +98,9 @@ static bool makes_progress(const struct hl_walk *walk, uintptr_t sp)
 {
     uintptr_t from = walk->frame.registers[HL_SP];
 
-    if (sp > from || (sp == from && !walk->frame.is_calling))
+    if (sp > from || (sp == from && !walk->frame.is_calling) || walk->site.flags & HL_SITE_SIGNAL)
         return true;
-    return walk->site.flags & HL_SITE_SIGNAL ||
-           (is_within(walk->bounds, sp) && !is_within(walk->bounds, from));
+    return !is_within(walk->bounds, from) && (is_within(walk->bounds, sp) || from - sp > FAR_APART);
 }
 
 static void restore_other_registers(struct hl_walk *walk)
