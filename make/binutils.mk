@@ -13,3 +13,7 @@ BINUTILS_CPPFLAGS = -DHL_STYLED_DISASSEMBLER=$(STYLED_DISASSEMBLER) \
     -DHL_MULTIARCH_OPCODES='"$(or $(MULTIARCH_OPCODES),libopcodes.so)"'
 
 %/lib/symbols/disassembler.o: HL_CPPFLAGS += $(BINUTILS_CPPFLAGS)
+
+# A static libbfd, as conda and Spack build it, needs these from 2.40 on. They are taken where they exist.
+BFD_DEPENDENCIES = $(foreach library,-lsframe -lzstd,$(shell echo 'int main(void) { return 0; }' | \
+    $(CC) $(LDFLAGS) -x c - $(library) -o /dev/null 2>/dev/null && echo $(library)))

@@ -15,6 +15,10 @@ TSC := tests/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --targe
 TIDY_FLAGS = $(HL_CPPFLAGS) -DHL_PRELOADED -DHL_PREFIX='""' -Itests/programs -fopenmp $(shell mpicc.openmpi --showme:compile) \
 	-isystem $(BUILD)/conda/itt/include
 
+AARCH64_FILES = $(filter lib/runtime/arch/aarch64%.c,$(FILES))
+tidy = printf '%s\n' $1 | xargs -r -P$(shell nproc) -I@ \
+	clang-tidy --quiet @ -- -fno-caret-diagnostics $(TIDY_FLAGS) $2
+
 # $(call check,COMMAND,FILES) does nothing when there are no files.
 check = $(if $(strip $2),@echo '$(notdir $(firstword $1))'; $1 $2)
 
@@ -31,8 +35,8 @@ lint-format:
 
 lint-tidy:
 	@echo clang-tidy
-	@printf '%s\n' $(filter %.c %.cpp,$(FILES)) | xargs -r -P$(shell nproc) -I@ \
-		clang-tidy --quiet @ -- -fno-caret-diagnostics $(TIDY_FLAGS)
+	@$(call tidy,$(filter-out $(AARCH64_FILES),$(filter %.c %.cpp,$(FILES))))
+	@$(call tidy,$(AARCH64_FILES),--target=aarch64-linux-gnu)
 
 # The two exceptions take every bats test for a subshell that loses its variables.
 lint-shell:
