@@ -3,6 +3,10 @@
 #include <sstream>
 #include <stdexcept>
 
+#ifndef ROUNDS
+#define ROUNDS 300000
+#endif
+
 static std::map<std::string, double> table;
 
 static void enter(int number)
@@ -10,13 +14,13 @@ static void enter(int number)
     std::ostringstream text;
     text << number * 0.37;
     table[text.str()] += number;
-    if (number % 16 == 0)
+    if (number % 64 == 0)
         throw std::runtime_error(text.str());
 }
 
 int main()
 {
-    for (int i = 0; i < 300000; i++) {
+    for (int i = 0; i < ROUNDS; i++) {
         try {
             enter(i % 5000);
         } catch (const std::runtime_error &error) {

@@ -40,10 +40,26 @@ static KNOWN void large_frame(void)
     realigns(sink, sink, sink, sink, sink, sink, sink);
 }
 
+#ifdef __ARM_FEATURE_SVE
+#include <arm_sve.h>
+
+/* The size of this frame depends on the CPU's vector length. */
+static KNOWN void scalable_frame(void)
+{
+    ENTER();
+    svfloat64_t vector;
+
+    touch(&vector);
+    large_frame();
+}
+#else
+#define scalable_frame large_frame
+#endif
+
 static KNOWN int compare(const void *a, const void *b)
 {
     ENTER();
-    large_frame();
+    scalable_frame();
     return a < b;
 }
 
