@@ -90,8 +90,7 @@ static void print_spots(const struct hl_summary_page *page, const struct hl_hots
 
     if (!count)
         return;
-    if (measure != HL_SELF)
-        hl_end_line(page->out);
+    hl_end_line(page->out);
     add_columns(&grid, page, measure);
     for (size_t i = 0; i < count && (i == 0 || spots[i].share >= LEAST_SHARE); i++) {
         add_weights(&grid, page, &spots[i], measure);
