@@ -48,7 +48,7 @@ struct hl_position_record {
     uint16_t flags;
     uint64_t unix_ns;  /* of the look: the same for all its threads */
     uint64_t cpu_ns;   /* the thread's own, without what it spent on snapshots */
-    uint64_t io_bytes; /* that it has read and written */
+    uint64_t io_bytes; /* that it has read and written; a look may add a few hundred */
     uint64_t pc;       /* the run-time address */
     struct hl_futex_wait futex;
     /* For each frame from the innermost on, a hash of the registers and variables of that frame and

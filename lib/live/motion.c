@@ -5,8 +5,10 @@
 
 #include <string.h>
 
-/* A thread that ran less than this between two looks may have done nothing but answer them. */
+/* A thread that ran, read or wrote less than this between two looks may have done nothing but
+ * answer them. */
 static const uint64_t real_work_ns = 200 * HL_NS_PER_US;
+enum { REAL_IO_BYTES = 1024 };
 
 const char *hl_mpi_call_of(const struct hl_model *model, const struct hl_look *look)
 {
@@ -23,16 +25,16 @@ struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position
 
     look.activity = model->stacks.at[look.stack].activity;
     look.waiting = record->state == HL_FOUND_BLOCKED || look.activity != HL_ACTIVITY_WORK;
-    /* A library that waits counts its polls, so only the caller's values show progress. */
-    if (look.waiting) {
+    /* A library that waits counts its polls, so only the caller's values show progress. They also
+     * stand for a short calculation, whose many instructions would seldom be met twice. */
+    if (look.waiting || hl_is_in_maths_library(model, look.stack)) {
         struct hl_user_place user = hl_user_place_of(model, look.stack);
         look.place = user.stack;
         depth = user.depth;
     }
     size_t room = (hl_tag_size(record->tag) - offsetof(struct hl_position_record, digests)) /
                   sizeof *record->digests;
-    uint32_t digest = depth < HL_MIN(record->digest_count, room) ? record->digests[depth] : 0;
-    look.state = hl_hash_pair(digest, look.activity == HL_ACTIVITY_MPI ? 0 : record->io_bytes);
+    look.state = depth < HL_MIN(record->digest_count, room) ? record->digests[depth] : 0;
     return look;
 }
 
@@ -146,6 +148,16 @@ static bool goes_in_a_circle(const struct hl_look *looks, size_t count)
     return repeats >= 2 && 3 * repeats >= 2 * revisits;
 }
 
+/* A loop that copies a file needs no variable that changes. */
+static bool moves_data(const struct hl_look *looks, size_t count)
+{
+    size_t busy_steps = 0;
+
+    for (size_t i = 1; i < count; i++)
+        busy_steps += looks[i].record->io_bytes > looks[i - 1].record->io_bytes + REAL_IO_BYTES;
+    return 4 * busy_steps > count;
+}
+
 static bool is_helper(const struct hl_model *model, const struct hl_look *look)
 {
     return look->waiting && hl_is_library_thread(model, look->stack) &&
@@ -169,6 +181,8 @@ enum hl_motion hl_motion_of(const struct hl_model *model, const struct hl_look *
 
     if (as_helper == count)
         return HL_MOTION_IDLE;
+    if (!in_mpi && moves_data(looks, count))
+        return mostly_waiting ? HL_MOTION_DOZING : HL_MOTION_COMPUTING;
     if (mostly_waiting && waits_throughout(model, looks, count))
         return in_mpi ? HL_MOTION_IN_MPI : in_locks ? HL_MOTION_LOCKED : HL_MOTION_BLOCKED;
     if (in_mpi)

@@ -27,8 +27,8 @@ struct hl_look {
     hl_id stack;
     enum hl_activity activity;
     bool waiting;   /* in the kernel, or in a call of MPI, OpenMP or a lock */
-    hl_id place;    /* the stack; if it is waiting, only the user's part */
-    uint64_t state; /* a hash of what would change if it got on from there */
+    hl_id place;    /* the stack; in some libraries, only the user's part */
+    uint32_t state; /* a hash of what would change if it got on from there */
 };
 
 struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position *position);

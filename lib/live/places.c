@@ -12,12 +12,15 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
     return false;
 }
 
+static bool is_maths_module(const struct hl_module *module)
+{
+    return hl_starts_with(module->name, "libm.so") || hl_starts_with(module->name, "libm-2.");
+}
+
 static bool is_system_module(const struct hl_module *module)
 {
-    static const char *const language_runtimes[] = {"libm.so", "libm-2.", "libgfortran", NULL};
-
-    return hl_library_of_module(module->name) != HL_LIBRARY_OTHER ||
-           starts_with_any(module->name, language_runtimes);
+    return hl_library_of_module(module->name) != HL_LIBRARY_OTHER || is_maths_module(module) ||
+           hl_starts_with(module->name, "libgfortran");
 }
 
 static const struct hl_site *site_of(const struct hl_model *model, hl_id stack)
@@ -139,6 +142,11 @@ void hl_drop_startup_frames(const struct hl_model *model, struct hl_stack_frames
         count--;
     if (count)
         frames->count = count;
+}
+
+bool hl_is_in_maths_library(const struct hl_model *model, hl_id stack)
+{
+    return is_maths_module(&model->modules.at[site_of(model, stack)->module]);
 }
 
 bool hl_stack_passes(const struct hl_model *model, hl_id stack, const char *part)

@@ -26,6 +26,8 @@ void hl_user_frames(const struct hl_model *model, hl_id stack, struct hl_stack_f
 /* Leaves out the outermost FRAMES that only start a process or a thread. */
 void hl_drop_startup_frames(const struct hl_model *model, struct hl_stack_frames *frames);
 
+bool hl_is_in_maths_library(const struct hl_model *model, hl_id stack);
+
 /* Whether any function on STACK has PART in its name. */
 bool hl_stack_passes(const struct hl_model *model, hl_id stack, const char *part);
 

@@ -6,9 +6,9 @@ build_every_way() {
     read -ra flags <"$ROOT/serial.flag"
     cd "$BATS_FILE_TMPDIR" || return
     gcc -O2 -g -c "$PROGRAMS/$1.c"
-    gcc -pthread "$1.o" -o "$1"
-    gcc -pthread "$1.o" -L"$BUILD/lib" "${flags[@]}" -o "$1.linked"
-    gcc -pthread -static "$1.o" -L"$BUILD/lib" "${flags[@]}" -o "$1.static"
+    gcc -pthread "$1.o" -lm -o "$1"
+    gcc -pthread "$1.o" -lm -L"$BUILD/lib" "${flags[@]}" -o "$1.linked"
+    gcc -pthread -static "$1.o" -lm -L"$BUILD/lib" "${flags[@]}" -o "$1.static"
 }
 
 # way_in WAY NAME: sets the array `program` to the command that starts NAME in that way.

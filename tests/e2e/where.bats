@@ -27,8 +27,15 @@ judge() {
     says "Thread 0 is spinning in count_for_ever"
 }
 
-@test "work is progress, be it one long loop, calls into libc, or mostly sleep" {
-    for state in compute allocate doze; do
+@test "an iteration that has settled is spinning, and a wait for a file is blocked" {
+    judge preloaded iterate
+    says "Thread 0 is spinning in iterate"
+    judge preloaded await_file
+    says "Nothing is moving"
+}
+
+@test "work is progress, be it one long loop, calls into libc, reading, or mostly sleep" {
+    for state in compute allocate copy doze; do
         judge preloaded $state
         says "The job is making progress"
         accuses_nobody
@@ -55,7 +62,7 @@ judge() {
 }
 
 @test "a lock cycle is found without optimisation, beside work, and through a read-write lock" {
-    gcc -O0 -g -pthread "$PROGRAMS/stalls.c" -o "$BATS_FILE_TMPDIR/unoptimised"
+    gcc -O0 -g -pthread "$PROGRAMS/stalls.c" -lm -o "$BATS_FILE_TMPDIR/unoptimised"
     start env LD_PRELOAD="$LIBRARY" "$BATS_FILE_TMPDIR/unoptimised" lock_cycle_beside_work
     eventually has 1 ready out
     run -0 hotline where --watch 0.4 "$job"

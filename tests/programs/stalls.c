@@ -3,6 +3,8 @@
 // The comments in capitals mark lines that tests expect to be named.
 #include "burn.h"
 
+#include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -13,6 +15,7 @@
 enum { CROWD = 500, BUSY_CROWD = 40 };
 
 static volatile sig_atomic_t released, own_signals;
+static volatile double result;
 static int release_pipe[2];
 static pthread_mutex_t locks[2] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
 static pthread_rwlock_t shared_lock = PTHREAD_RWLOCK_INITIALIZER;
@@ -78,6 +81,33 @@ static HOT void compute(void)
         sum += 1.0 / (double)i;
 }
 
+// Newton's method, long after it has converged.
+static HOT void iterate(void)
+{
+    ready();
+    for (double x = 2; !released;) {
+        x -= (exp(x) + sin(x) - 3) / (exp(x) + cos(x));
+        result = x;
+    }
+}
+
+static HOT void copy(void)
+{
+    static char block[1 << 16];
+    int zeros = open("/dev/zero", O_RDONLY);
+
+    ready();
+    while (!released && read(zeros, block, sizeof block) > 0)
+        continue;
+}
+
+static HOT void await_file(void)
+{
+    ready();
+    while (!released && access("never_made", F_OK) != 0)
+        usleep(1000);
+}
+
 static HOT void allocate(void)
 {
     enum { SLOTS = 256 };
@@ -115,11 +145,11 @@ static HOT void nap_in_every_way(void)
     ready();
     for (int way = 0; !released; way++) {
         long long start = clock_ns(CLOCK_MONOTONIC);
-        int result = way % 4 == 0   ? nanosleep(&(struct timespec){0, NAP_MS * 1000000L}, NULL)
+        int status = way % 4 == 0   ? nanosleep(&(struct timespec){0, NAP_MS * 1000000L}, NULL)
                      : way % 4 == 1 ? poll(NULL, 0, NAP_MS)
                      : way % 4 == 2 ? usleep(NAP_MS * 1000)
                                     : select(0, 0, 0, 0, &(struct timeval){0, NAP_MS * 1000L});
-        CHECK(released || (result == 0 && clock_ns(CLOCK_MONOTONIC) - start >= NAP_MS * 1000000L),
+        CHECK(released || (status == 0 && clock_ns(CLOCK_MONOTONIC) - start >= NAP_MS * 1000000L),
               "nap %d was cut short", way);
     }
 }
@@ -294,6 +324,9 @@ int main(int argc, char **argv)
         {"spin", spin},
         {"count_for_ever", count_for_ever},
         {"compute", compute},
+        {"iterate", iterate},
+        {"copy", copy},
+        {"await_file", await_file},
         {"allocate", allocate},
         {"block", block},
         {"doze", doze},

@@ -2,7 +2,6 @@
 
 #include "format/position.h"
 #include "runtime/errand.h"
-#include "runtime/os.h"
 #include "runtime/sys.h"
 
 #include <sys/time.h>
@@ -24,14 +23,20 @@ static bool is_trusted(long connection)
            (peer.uid == 0 || peer.uid == HL_SYS(geteuid, 0));
 }
 
+/* Unlike write, this does not add to the I/O count that positions carry. */
+static bool send_bytes(long connection, const void *bytes, size_t size)
+{
+    return HL_SYS(sendto, connection, bytes, size, MSG_NOSIGNAL) == (long)size;
+}
+
 /* Other threads may go on appending, so the header is fixed first. */
 static void send_image(long connection, const struct hl_image *image)
 {
     struct hl_header header = *(const struct hl_header *)image->bytes;
 
     header.size = image->size;
-    if (hl_write_fully(connection, &header, sizeof header) == 0)
-        hl_write_fully(connection, image->bytes + sizeof header, header.size - sizeof header);
+    if (send_bytes(connection, &header, sizeof header))
+        send_bytes(connection, image->bytes + sizeof header, header.size - sizeof header);
 }
 
 static long send_reply(void *argument)
