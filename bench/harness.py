@@ -102,7 +102,7 @@ def against_peers(label: str, value: float, peers: Mapping[str, float], target: 
                   unit: str = "s") -> None:
     """Judges a figure that may be at most TARGET times the lowest of the peers'."""
     best = min(peers.values())
-    ratio = f"{value / best:.2f}" if best > 0 else "?"
+    ratio = f"{value / best:.2f}" if best > 0 else "lost in noise"
     others = ", ".join(f"{name} {show(figure, unit)}" for name, figure in peers.items())
-    judge(label, value, unit, value <= target * best,
+    judge(label, value, unit, best > 0 and value <= target * best,
           f"ratio {ratio}, at most {target:.2f}  ({others})")
