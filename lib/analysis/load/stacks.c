@@ -105,29 +105,38 @@ static hl_id find_site(struct hl_stack_pool *pool, hl_id module, uint64_t addres
     return *id;
 }
 
+/* Most stacks have one callee at most. Keeping that beside them spares the map most of its
+ * entries, and a large profile most of its cache misses. */
+static hl_id *slot_of(struct hl_stack_pool *pool, const struct hl_stack *stack)
+{
+    if (stack->caller != HL_NONE) {
+        hl_id *first = &pool->first_callees.at[stack->caller];
+        if (*first == HL_NONE || pool->model->stacks.at[*first].site == stack->site)
+            return first;
+    }
+    return hl_map_slot(&pool->stacks, (uint64_t)stack->caller << 32 | stack->site, stack->end);
+}
+
 /* CALLER is the stack of FRAME's caller, or HL_NONE if it has none. */
 static hl_id find_stack(struct hl_stack_pool *pool, const struct hl_frame_record *frame,
                         hl_id caller)
 {
     struct hl_model *model = pool->model;
-    hl_id module = module_of(pool, frame->place);
-    uint64_t address = hl_place_address(frame->place);
-    uint64_t outer_end = caller == HL_NONE ? frame->caller : 0;
-    hl_id *id = hl_map_slot(&pool->stacks, (uint64_t)caller << 32 | module,
-                            outer_end << HL_ADDRESS_BITS | address);
+    struct hl_stack stack = {
+        .caller = caller,
+        .site = find_site(pool, module_of(pool, frame->place), hl_place_address(frame->place)),
+        .folded = model->stacks.count,
+        .end = caller == HL_NONE ? frame->caller : model->stacks.at[caller].end,
+    };
+    hl_id *id = slot_of(pool, &stack);
 
-    if (*id == HL_NONE) {
-        *id = model->stacks.count;
-        struct hl_stack stack = {
-            .caller = caller,
-            .site = find_site(pool, module, address),
-            .folded = *id,
-            .end = caller == HL_NONE ? outer_end : model->stacks.at[caller].end,
-        };
-        HL_PUSH(model->stacks, stack);
-        HL_PUSH(pool->hits, 0);
-    }
-    return *id;
+    if (*id != HL_NONE)
+        return *id;
+    *id = model->stacks.count;
+    HL_PUSH(model->stacks, stack);
+    HL_PUSH(pool->hits, 0);
+    HL_PUSH(pool->first_callees, HL_NONE);
+    return model->stacks.count - 1;
 }
 
 hl_id hl_pool_stack(struct hl_stack_pool *pool, hl_ref frame)
@@ -193,6 +202,7 @@ void hl_pool_free(struct hl_stack_pool *pool)
     hl_map_free(&pool->modules_by_symbols);
     hl_map_free(&pool->sites);
     hl_map_free(&pool->stacks);
+    free(pool->first_callees.at);
     free(pool->hits.at);
     free(pool->module_ids.at);
     free(pool->stack_ids.at);

@@ -9,7 +9,8 @@
 struct hl_stack_pool {
     struct hl_model *model;
     struct hl_map modules_by_record, modules_by_symbols, sites, stacks;
-    HL_VECTOR(uint64_t) hits; /* by stack, on the CPU; the pool's user adds to them */
+    HL_VECTOR(hl_id) first_callees; /* by stack; these are not in the map */
+    HL_VECTOR(uint64_t) hits;       /* by stack, on the CPU; the pool's user adds to them */
 
     const struct hl_part *part;
     HL_VECTOR(hl_id) module_ids; /* by the part's numbers */
