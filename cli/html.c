@@ -51,7 +51,7 @@ int hl_command_html(int argc, char **argv)
     struct hl_page page = {0};
     struct hl_error error;
     const struct hl_option options[] = {
-        {"output", 'o', "FILE", "the page to write; - is stdout", hl_take_text, &page.path},
+        {"output", 'o', "FILE", "the page to write; - is stdout", hl_take_output, &page.path},
         {"no-source", 0, NULL, "leave out the text of the source; names and assembly stay",
          hl_take_flag, &page.without_source},
         {0},

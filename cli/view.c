@@ -8,6 +8,25 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static bool is_profile(const char *path)
+{
+    char start[sizeof HL_MAGIC] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    bool found = file && fgets(start, sizeof start, file) && strcmp(start, HL_MAGIC) == 0;
+
+    if (file)
+        fclose(file);
+    return found;
+}
+
+bool hl_take_output(const struct hl_option *option, const char *text, struct hl_error *error)
+{
+    if (is_profile(text))
+        return hl_fail(error, "%s is a profile, which would be lost", text);
+    return hl_take_text(option, text, error);
+}
+
 static bool take_folder(const struct hl_option *option, const char *text, struct hl_error *error)
 {
     struct stat status;
@@ -44,7 +63,7 @@ const struct hl_option *hl_view_options(struct hl_view *view, unsigned groups)
         struct hl_option option;
     } all[] = {
         {HL_VIEW_OUTPUT,
-         {"output", 'o', "FILE", "write to FILE", hl_take_text, &view->output_path}},
+         {"output", 'o', "FILE", "write to FILE", hl_take_output, &view->output_path}},
         {HL_VIEW_FILTERS,
          {"rank", 0, "LIST", "only these ranks, such as 0,4-7", take_filter, &filters->rank}},
         {HL_VIEW_FILTERS,
@@ -136,27 +155,11 @@ hl_id hl_view_function(const struct hl_model *model, const char *text)
     return function;
 }
 
-static bool is_profile(const char *path)
-{
-    char start[sizeof HL_MAGIC] = "";
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    bool found = file && fgets(start, sizeof start, file) && strcmp(start, HL_MAGIC) == 0;
-
-    if (file)
-        fclose(file);
-    return found;
-}
-
 FILE *hl_view_open(struct hl_view *view)
 {
     struct hl_output output;
     struct hl_error error;
 
-    if (view->output_path && is_profile(view->output_path)) {
-        hl_fail(&error, "%s is a profile, and -o would overwrite it", view->output_path);
-        give_up(view, &error);
-    }
     if (!hl_output_open(&output, view->output_path, &error))
         give_up(view, &error);
     view->output = output;

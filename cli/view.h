@@ -40,6 +40,9 @@ struct hl_view {
     struct hl_output output;
 };
 
+/* As hl_take_text, for the file that a view writes. It refuses a profile, as in -o *.hotline. */
+hl_option_taker hl_take_output;
+
 /* The table of options for GROUPS, which fill in VIEW. */
 const struct hl_option *hl_view_options(struct hl_view *view, unsigned groups);
 
@@ -54,7 +57,7 @@ struct hl_model *hl_view_load(struct hl_view *view, struct hl_operands paths, un
  * candidates and returns HL_NONE. */
 hl_id hl_view_function(const struct hl_model *model, const char *text);
 
-/* Where to print. If it cannot be opened, or is a profile, says why and exits. */
+/* Where to print. If it cannot be opened, says why and exits. */
 FILE *hl_view_open(struct hl_view *view);
 
 /* Puts the output, if it was opened, in place, frees VIEW, and returns the exit status. */

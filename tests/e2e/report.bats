@@ -78,7 +78,8 @@ assert {"self_s", "total_s"} <= set(rows[0]) and {len(row) for row in rows} == {
 
 @test "a view never overwrites a profile" {
     cp "$CALLS/pc_hits_0.hotline" .
-    run -1 hotline report -o pc_hits_0.hotline "$CALLS"
+    run -2 hotline report -o pc_hits_0.hotline "$CALLS"
+    run -2 hotline html -o pc_hits_0.hotline "$CALLS"
     cmp pc_hits_0.hotline "$CALLS/pc_hits_0.hotline"
 }
 
