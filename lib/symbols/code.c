@@ -1,6 +1,7 @@
 /* Turns the body of a function into instructions and labelled loops. */
 #include "base/buffer.h"
 #include "symbols/disassembler.h"
+#include "symbols/hot.h"
 #include "symbols/lookup.h"
 #include "symbols/loops.h"
 #include "symbols/names.h"
@@ -283,7 +284,7 @@ const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t addre
     struct hl_entry *entry = hl_store_entry(symbols, address);
     struct hl_body *body = hl_store_find_body(symbols, location->function_start);
     if (!body || !body->code) {
-        hl_look_up_bodies(symbols, (struct hl_entries){&entry, 1, 1});
+        hl_look_up_body(symbols, entry);
         body = hl_store_find_body(symbols, location->function_start);
     }
     if (!body || !location->function_size) {
@@ -299,7 +300,11 @@ const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t addre
 
 const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address)
 {
-    const struct hl_code *code = hl_symbols_code(symbols, address, NULL);
+    uint64_t start = hl_symbols_locate(symbols, address)->function_start;
+    const struct hl_body *body = hl_store_find_body(symbols, start);
+    const struct hl_code *code = (body && body->code) || hl_is_hot(symbols, start)
+                                     ? hl_symbols_code(symbols, address, NULL)
+                                     : NULL;
 
     /* A call site's address is that of its last byte. */
     for (uint64_t at = address; code && at >= code->start && address - at < 16; at--) {

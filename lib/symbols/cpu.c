@@ -10,14 +10,13 @@ const struct hl_cpu *hl_cpu_of(unsigned machine)
 
 static bool matches_one_of(const char *text, const char *list, bool whole)
 {
-    while (*list) {
+    for (const char *word = list; *text && (word = strchr(word, *text)); word++) {
         size_t length = 0;
-        while (list[length] > ' ' && list[length] == text[length])
+        while (word[length] > ' ' && word[length] == text[length])
             length++;
-        if (list[length] <= ' ' && (!whole || !text[length]))
+        if ((word == list || word[-1] == ' ') && length && word[length] <= ' ' &&
+            (!whole || !text[length]))
             return true;
-        list = strchrnul(list + length, ' ');
-        list += *list == ' ';
     }
     return false;
 }

@@ -65,6 +65,8 @@ static enum hl_flow flow(const char *mnemonic)
 
 static uint16_t register_bits(const char *operands)
 {
+    if (!strchr(operands, 'm'))
+        return 0;
     return strstr(operands, "%zmm")   ? 512
            : strstr(operands, "%ymm") ? 256
            : strstr(operands, "%xmm") ? 128

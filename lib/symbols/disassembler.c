@@ -1,6 +1,5 @@
 #include "symbols/disassembler.h"
 
-#include "base/buffer.h"
 #include "base/vector.h"
 
 #define PACKAGE "hotline" /* bfd.h insists on one */
@@ -28,6 +27,14 @@ static struct decoder decoders[] = {
 static int append(struct hl_decoded *decoded, const char *format, va_list arguments)
 {
     size_t length = strlen(decoded->text);
+
+    /* Nearly all pieces come in this form, and printf would double the time. */
+    if (strcmp(format, "%.*s") == 0) {
+        size_t most = va_arg(arguments, int);
+        strncat(decoded->text + length, va_arg(arguments, const char *),
+                HL_MIN(most, sizeof decoded->text - length - 1));
+        return (int)most;
+    }
     return vsnprintf(decoded->text + length, sizeof decoded->text - length, format, arguments);
 }
 
@@ -118,7 +125,8 @@ static const char *split(const struct hl_cpu *cpu, struct hl_decoded *decoded)
 
     do {
         size_t length = strcspn(at, " \t");
-        hl_print_to(decoded->mnemonic, sizeof decoded->mnemonic, "%.*s", (int)length, at);
+        *(char *)mempcpy(decoded->mnemonic, at, HL_MIN(length, sizeof decoded->mnemonic - 1)) =
+            '\0';
         at += length + strspn(at + length, " \t");
     } while (*at && cpu->is_prefix(decoded->mnemonic));
     return at;

@@ -17,11 +17,12 @@ enum { DWARF_PER_BYTE_AHEAD = 2048, LEAST_AHEAD = 2 << 10, MOST_AHEAD = 16 << 10
 
 typedef HL_VECTOR(struct hl_task) task_list;
 
-static void open_binary(struct hl_symbols *symbols)
+static const struct hl_binary *open_binary(struct hl_symbols *symbols)
 {
     if (!symbols->binary)
         symbols->binary = hl_binary_open(&symbols->identity, &symbols->resolver->options);
     symbols->state = HL_MAX(symbols->state, symbols->binary->state);
+    return symbols->binary;
 }
 
 void hl_look_up_done(struct hl_symbols *symbols)
@@ -152,8 +153,7 @@ void hl_resolver_run(struct hl_resolver *resolver)
         struct hl_symbols *symbols = resolver->modules.at[i];
         if (!lacks(symbols, HL_SYMBOLS_LINES))
             continue;
-        open_binary(symbols);
-        if (symbols->binary->state == HL_SYMBOLS_LINES) {
+        if (open_binary(symbols)->state == HL_SYMBOLS_LINES) {
             struct hl_task task = {.symbols = symbols, .cache = hl_cache_open(symbols)};
             hl_cache_read(task.cache, resolver);
             if (lacks(symbols, HL_SYMBOLS_LINES))
@@ -194,11 +194,22 @@ void hl_look_up_bodies(struct hl_symbols *symbols, struct hl_entries entries)
         if (body && !body->row_count && (*entry)->location.frames[0].line)
             HL_PUSH(without_rows, *entry);
     }
-    if (without_rows.count)
-        open_binary(symbols);
     hl_sort_entries(&without_rows);
-    if (without_rows.count && symbols->binary->state == HL_SYMBOLS_LINES)
+    if (without_rows.count && open_binary(symbols)->state == HL_SYMBOLS_LINES)
         add_rows(symbols, without_rows);
     free(missing.at);
     free(without_rows.at);
+}
+
+void hl_look_up_body(struct hl_symbols *symbols, struct hl_entry *entry)
+{
+    uint64_t start = entry->location.function_start;
+
+    if (entry->location.function_size && !hl_store_find_body(symbols, start) &&
+        open_binary(symbols)->code.elf) {
+        struct hl_entries wanted = hl_store_wanted(symbols);
+        hl_outline_bodies(symbols, wanted);
+        free(wanted.at);
+    }
+    hl_look_up_bodies(symbols, (struct hl_entries){&entry, 1, 1});
 }

@@ -42,8 +42,11 @@ static size_t operator_length(const char *text)
 /* The length of what a short name leaves out at TEXT, apart from brackets. */
 static size_t noise_length(const char *text)
 {
-    if (hl_starts_with(text, "(anonymous namespace)::"))
-        return strlen("(anonymous namespace)::");
+    static const char *const namespaces[] = {"(anonymous namespace)::", "__cxx11::", "__1::"};
+
+    for (size_t i = 0; i < HL_COUNT_OF(namespaces); i++)
+        if (hl_starts_with(text, namespaces[i]))
+            return strlen(namespaces[i]);
     if (hl_starts_with(text, "[abi:"))
         return strcspn(text, "]") + (strchr(text, ']') != NULL);
     if (hl_starts_with(text, " const::"))

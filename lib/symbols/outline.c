@@ -155,7 +155,9 @@ void hl_outline_bodies(struct hl_symbols *symbols, struct hl_entries entries)
     struct hl_symbol_batch names = {0};
 
     HL_EACH(entry, entries)
-        ask_for_targets(symbols, missing_body(symbols, &(*entry)->location), &names);
+        if (entry == entries.at ||
+            (*entry)->location.function_start != entry[-1]->location.function_start)
+            ask_for_targets(symbols, missing_body(symbols, &(*entry)->location), &names);
     hl_batch_answer(&names, symbols);
     HL_EACH(entry, entries) {
         struct hl_text text = missing_body(symbols, &(*entry)->location);

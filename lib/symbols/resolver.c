@@ -80,6 +80,11 @@ void hl_symbols_want(struct hl_symbols *symbols, uint64_t address, uint64_t hits
     symbols->resolver->hits += hits;
 }
 
+void hl_symbols_weigh_call(struct hl_symbols *symbols, uint64_t address, uint64_t hits)
+{
+    hl_store_entry(symbols, address)->hits_below += hits;
+}
+
 const struct hl_location *hl_symbols_locate(struct hl_symbols *symbols, uint64_t address)
 {
     struct hl_location *location = &hl_store_entry(symbols, address)->location;

@@ -33,6 +33,7 @@ void hl_store_free_module(struct hl_symbols *symbols)
     free(symbols->entries.at);
     free(symbols->bodies.at);
     free(symbols->sources.at);
+    hl_map_free(&symbols->hot_starts);
     hl_map_free(&symbols->function_ids);
     hl_map_free(&symbols->entry_ids);
     hl_map_free(&symbols->body_ids);

@@ -14,7 +14,7 @@ struct hl_entry {
     struct hl_location location;
     enum hl_module_state state; /* of the module that answered; MISSING if none has */
     bool wanted;
-    uint64_t hits;
+    uint64_t hits, hits_below; /* there, and in what it calls */
 };
 
 /* Holds from its address up to that of the next row. */
@@ -75,6 +75,8 @@ struct hl_symbols {
     HL_VECTOR(struct hl_entry *) entries;
     HL_VECTOR(struct hl_body *) bodies;
     HL_VECTOR(struct hl_source *) sources;
+    bool knows_hot_starts;
+    struct hl_map hot_starts; /* of the hot functions */
     struct hl_map function_ids, entry_ids, body_ids, source_ids;
 };
 

@@ -134,6 +134,10 @@ struct hl_symbols *hl_resolver_module(struct hl_resolver *resolver,
  * hits of repeated calls add up. They decide which code and source a payload carries. */
 void hl_symbols_want(struct hl_symbols *symbols, uint64_t address, uint64_t hits);
 
+/* Says that HITS samples were taken under the call at ADDRESS, which is wanted. That can make the
+ * calling function hot too, for the loop around the call. */
+void hl_symbols_weigh_call(struct hl_symbols *symbols, uint64_t address, uint64_t hits);
+
 /* Looks up the wanted addresses that no payload has answered. What cannot be found stays unknown.
  * More may be wanted, and this called again, afterwards. */
 void hl_resolver_run(struct hl_resolver *resolver);
@@ -192,7 +196,8 @@ struct hl_code {
 const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t address,
                                       struct hl_error *error);
 
-/* The innermost loop around ADDRESS; NULL if there is none, or no code to tell. */
+/* The innermost loop around ADDRESS; NULL if there is none, or no code to tell. It looks only in
+ * the hot functions, which payloads carry, and in those that hl_symbols_code has been asked for. */
 const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address);
 
 /* Source text. */

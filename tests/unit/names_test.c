@@ -18,6 +18,7 @@ static void symbols_are_demangled(void **state)
         {"_Z3maxIiET_S0_S0_", "max<int>(int, int)", "max"},
         {"_ZltIiEbR1AIT_ES3_", "operator< <int>(A<int>&, A<int>&)", "operator<"},
         {"_ZN1AlsEi", "A::operator<<(int)", "A::operator<<"},
+        {"_ZNSt7__cxx114listIiE4sortEv", "std::__cxx11::list<int>::sort()", "std::list::sort"},
         {"_Z4nameB5cxx11v", "name[abi:cxx11]()", "name"},
         {"_ZN12_GLOBAL__N_14workEv", "(anonymous namespace)::work()", "work"},
         {"_ZZ4workvENKUliE_clEi", "work()::{lambda(int)#1}::operator()(int) const",

@@ -184,6 +184,23 @@ uint64_t *hl_pool_site_hits(const struct hl_stack_pool *pool)
     return hits;
 }
 
+static void weigh_calls(const struct hl_stack_pool *pool)
+{
+    const struct hl_model *model = pool->model;
+    uint64_t *below = xcalloc(model->stacks.count, sizeof *below);
+
+    for (size_t id = model->stacks.count; id-- > 0;) {
+        const struct hl_stack *stack = &model->stacks.at[id];
+        const struct hl_site *site = &model->sites.at[stack->site];
+        if (below[id])
+            hl_symbols_weigh_call(model->modules.at[site->module].symbols, site->address,
+                                  below[id]);
+        if (stack->caller != HL_NONE)
+            below[stack->caller] += below[id] + (id < pool->hits.count ? pool->hits.at[id] : 0);
+    }
+    free(below);
+}
+
 void hl_pool_resolve(const struct hl_stack_pool *pool)
 {
     struct hl_model *model = pool->model;
@@ -193,6 +210,7 @@ void hl_pool_resolve(const struct hl_stack_pool *pool)
         hl_symbols_want(model->modules.at[site->module].symbols, site->address,
                         hits[site - model->sites.at]);
     free(hits);
+    weigh_calls(pool);
     hl_resolver_run(model->resolver);
 }
 
