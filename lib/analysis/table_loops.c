@@ -64,8 +64,8 @@ static hl_id loopless_row(struct hl_table_draft *draft, hl_id stack)
 {
     const struct hl_model *model = draft->table.model;
     const struct hl_site *site = &model->sites.at[model->stacks.at[stack].site];
-    bool lacks_code = !site->folded && !hl_symbols_code(model->modules.at[site->module].symbols,
-                                                        site->address, NULL);
+    bool lacks_code = !site->folded &&
+                      !hl_symbols_hot_code(model->modules.at[site->module].symbols, site->address);
     struct hl_row *added;
     hl_id row = hl_draft_row(draft, lacks_code, hl_stack_function(model, stack), &added);
 

@@ -144,9 +144,11 @@ static void label_loop(struct listing *listing, struct hl_loop *loop, struct mem
 
     loop->arithmetic = main_arithmetic(listing, members);
     unsigned bits = loop->arithmetic.vector_bits;
-    loop->label = !bits                      ? "scalar"
-                  : bits == HL_SCALABLE_BITS ? "scalable vectors"
-                                             : hl_intern_format(strings, "%u-bit vectors", bits);
+    const char *family = hl_cpu_of(listing->symbols->identity.machine)->vector_family;
+    loop->label = !bits ? "scalar"
+                  : bits == HL_SCALABLE_BITS
+                      ? "scalable SVE vectors"
+                      : hl_intern_format(strings, "%u-bit %svectors", bits, family);
     HL_EACH(member, members)
         if (seen.texts.count < MOST_MNEMONICS &&
             same_arithmetic(listing->instructions.at[*member].arithmetic, loop->arithmetic))
@@ -298,13 +300,19 @@ const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t addre
     return body->code;
 }
 
-const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address)
+const struct hl_code *hl_symbols_hot_code(struct hl_symbols *symbols, uint64_t address)
 {
     uint64_t start = hl_symbols_locate(symbols, address)->function_start;
     const struct hl_body *body = hl_store_find_body(symbols, start);
-    const struct hl_code *code = (body && body->code) || hl_is_hot(symbols, start)
-                                     ? hl_symbols_code(symbols, address, NULL)
-                                     : NULL;
+
+    return (body && body->code) || hl_is_hot(symbols, start)
+               ? hl_symbols_code(symbols, address, NULL)
+               : NULL;
+}
+
+const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address)
+{
+    const struct hl_code *code = hl_symbols_hot_code(symbols, address);
 
     /* A call site's address is that of its last byte. */
     for (uint64_t at = address; code && at >= code->start && address - at < 16; at--) {

@@ -26,6 +26,7 @@ enum hl_flow {
 
 struct hl_cpu {
     const char *name;
+    const char *vector_family; /* before the word "vectors" in a label, for those of fixed width */
 
     /* Where a call or jump that ended just before the address END would lead, or the slot that it
      * would go through; or 0. Instructions cannot be read backwards with certainty, so believe it

@@ -109,5 +109,13 @@ static bool is_prefix(const char *word)
     return false;
 }
 
-const struct hl_cpu hl_aarch64 = {"aarch64", call_target, stub_at,  has_spin_hint,
-                                  flow,      arithmetic,  is_prefix};
+const struct hl_cpu hl_aarch64 = {
+    .name = "aarch64",
+    .vector_family = "NEON ",
+    .call_target = call_target,
+    .stub_at = stub_at,
+    .has_spin_hint = has_spin_hint,
+    .flow = flow,
+    .arithmetic = arithmetic,
+    .is_prefix = is_prefix,
+};

@@ -102,5 +102,13 @@ static bool is_prefix(const char *word)
     return hl_is_one_of(word, "notrack bnd rep repz repnz lock data16 addr32 cs ds {evex} {vex}");
 }
 
-const struct hl_cpu hl_x86_64 = {"x86-64", call_target, stub_at,  has_spin_hint,
-                                 flow,     arithmetic,  is_prefix};
+const struct hl_cpu hl_x86_64 = {
+    .name = "x86-64",
+    .vector_family = "",
+    .call_target = call_target,
+    .stub_at = stub_at,
+    .has_spin_hint = has_spin_hint,
+    .flow = flow,
+    .arithmetic = arithmetic,
+    .is_prefix = is_prefix,
+};

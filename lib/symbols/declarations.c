@@ -3,6 +3,7 @@
 #include "symbols/names.h"
 
 #include <dwarf.h>
+#include <libiberty/libiberty.h>
 #include <string.h>
 
 enum { MOST_LINKS = 16, DEEPEST_NESTING = 64 };
@@ -169,6 +170,10 @@ static const struct hl_function *describe(struct hl_declarations *declarations, 
     function.linkage_name = symbol_name ? symbol_name : function.linkage_name;
     function.file = file_of(declarations, die, DW_AT_decl_file);
     function.line = function.file ? number_of(die, DW_AT_decl_line) : 0;
+    /* Some releases of clang do not say which function an OpenMP construct came from. */
+    if (function.file && hl_starts_with(function.name, ".omp_"))
+        function.name = function.short_name = hl_intern_format(
+            &symbols->strings, "[OpenMP region at %s:%u]", lbasename(function.file), function.line);
     return hl_store_function(symbols, &function);
 }
 

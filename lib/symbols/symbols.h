@@ -167,7 +167,7 @@ struct hl_loop {
     unsigned first_line, last_line;
     /* What the most sampled of its own arithmetic is like; floating-point work decides, if any. */
     struct hl_arithmetic arithmetic;
-    const char *label;     /* "scalar", "128-bit vectors", "scalable vectors" */
+    const char *label;     /* "scalar", "128-bit vectors", "scalable SVE vectors" */
     const char *mnemonics; /* of that arithmetic: "subss, mulss, addss"; may be empty */
 };
 
@@ -196,8 +196,11 @@ struct hl_code {
 const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t address,
                                       struct hl_error *error);
 
-/* The innermost loop around ADDRESS; NULL if there is none, or no code to tell. It looks only in
- * the hot functions, which payloads carry, and in those that hl_symbols_code has been asked for. */
+/* The same, but NULL for a cold function unless it has been asked for above. Payloads carry the hot
+ * ones, so this is quick, and the same on every machine. */
+const struct hl_code *hl_symbols_hot_code(struct hl_symbols *symbols, uint64_t address);
+
+/* The innermost loop around ADDRESS; NULL if there is none, or no hot code to tell. */
 const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address);
 
 /* Source text. */

@@ -111,7 +111,7 @@ static void add_field(struct hl_sheet *sheet, const struct hl_row *row, enum fie
     else if (field == VECTORS)
         add_arithmetic(sheet, row);
     else if (outside_loops)
-        hl_grid_text(grid, HL_DIM, row->lacks_code ? "(no code)" : "(no loop)");
+        hl_grid_text(grid, HL_DIM, row->lacks_code ? "(not examined)" : "(no loop)");
     else if (row->loop && !row->file)
         hl_grid_cell(grid, HL_CODE, "0x%" PRIx64, row->loop->start);
     else

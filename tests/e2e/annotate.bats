@@ -40,8 +40,8 @@ gcc -O3|128-bit vectors
 clang -O3 -mavx2|256-bit vectors
 gcc -O3 -mavx512f|512-bit vectors
 aarch64-linux-gnu-gcc -O2 -fno-tree-vectorize|scalar
-aarch64-linux-gnu-gcc -O3|128-bit vectors
-aarch64-linux-gnu-gcc -O3 -march=armv8-a+sve|scalable vectors
+aarch64-linux-gnu-gcc -O3|128-bit NEON vectors
+aarch64-linux-gnu-gcc -O3 -march=armv8-a+sve|scalable SVE vectors
 END
 }
 

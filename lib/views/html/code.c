@@ -80,7 +80,7 @@ static void add_place(struct chooser *chooser, const struct hl_run_draft *draft,
 {
     const struct hl_site *site = &draft->model->sites.at[id];
     const struct hl_code *code =
-        hl_symbols_code(draft->model->modules.at[site->module].symbols, site->address, NULL);
+        hl_symbols_hot_code(draft->model->modules.at[site->module].symbols, site->address);
 
     if (!code || !code->instruction_count)
         return;
