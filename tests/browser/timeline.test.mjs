@@ -108,3 +108,15 @@ pageTest(
         assert.equal((await stateOf(page)).ranks, "1");
     },
 );
+
+pageTest("the keys reach a slice and its line", CLOSED, async (page) => {
+    const tip = () => page.locator("#tooltip:visible").allInnerTexts();
+    await page.locator("[data-key=timeline]").focus();
+    for (let i = 0; i < 70; i++) await page.keyboard.press("ArrowLeft");
+    for (let i = 0; !/^early/.test(await tip()); i++) {
+        assert.ok(i < 140, "the cursor never reaches early()");
+        await page.keyboard.press("ArrowRight");
+    }
+    await press(page, "Enter");
+    assert.match(await chosenLine(page), /the early line/);
+});

@@ -67,3 +67,13 @@ in_browser() {
     run -2 hotline html "$PAGES/before"
     [[ $output == *"-o FILE"* ]]
 }
+
+@test "the commands in docs/viewers.md work" {
+    ln -s "$PAGES/before" result
+    ln -s "$PAGES"/{before,after} .
+    doc_block docs/viewers.md sh >commands
+    sh -e commands
+    for file in profile.html change.html shared.html stacks.folded cpu.pb.gz callgrind.out trace.json; do
+        [ -s "$file" ]
+    done
+}

@@ -18,13 +18,22 @@ import { functionsView, linesView, loopsView } from "./views/tables.js";
 import { timelineView } from "./views/timeline.js";
 import { callersView, treeView } from "./views/trees.js";
 
-/** @typedef {import("./ui/state.js").Context} Context */
-/** @typedef {{id: string, title: string, show: (context: Context) => import("./ui/dom.js").Child[], needsSamples?: boolean}} View */
+/** @import { PageData } from "./model/data.js" */
+/** @import { Child } from "./ui/dom.js" */
+/** @import { Context } from "./ui/state.js" */
+
+/**
+ * @typedef {object} View
+ * @property {string} id
+ * @property {string} title
+ * @property {(context: Context) => Child[]} show
+ * @property {boolean} [needsSamples]
+ */
 
 /** @type {(id: string) => HTMLElement} */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {import("./model/data.js").PageData} */
+/** @type {PageData} */
 const pageData = JSON.parse(part("data").textContent ?? "");
 const runs = pageData.runs.map((data) => new Run(data));
 const [widest] = runs.map((run) => run.members).sort((a, b) => b.numbers.length - a.numbers.length);
@@ -67,10 +76,8 @@ function nextContext() {
             ? shown.selections
             : runs.map((run) => new Selection(run, filters));
     const selection = selections[state.run === "before" ? 0 : runs.length - 1];
-    const chosenFunction =
-        Object.hasOwn(selection.run.functions, state.fn) && Number(state.fn) >= 0
-            ? Number(state.fn)
-            : undefined;
+    const known = /^\d+$/.test(state.fn) && state.fn in selection.run.functions;
+const chosenFunction = known ? Number(state.fn) : undefined;
 
     shown.ending.abort();
     shown = { selectionKey, selections, ending: new AbortController() };

@@ -4,8 +4,9 @@ import { NONE } from "./data.js";
 import { functionRows } from "./rows.js";
 import { wholeTree } from "./tree.js";
 
-/** @typedef {import("./selection.js").Selection} Selection */
-/** @typedef {import("./tree.js").CallNode} CallNode */
+/** @import { Comparison, Fn } from "./data.js" */
+/** @import { Selection } from "./selection.js" */
+/** @import { CallNode } from "./tree.js" */
 
 export const [BEFORE, AFTER] = [0, 1];
 
@@ -56,7 +57,7 @@ function varianceOf(selection, weight, hits) {
 export class Differ {
     /**
      * @param {Selection[]} selections by side
-     * @param {import("./data.js").Comparison} comparison
+     * @param {Comparison} comparison
      */
     constructor(selections, comparison) {
         this.selections = selections;
@@ -77,7 +78,7 @@ export class Differ {
 
     /**
      * @param {Change} change
-     * @returns {import("./data.js").Fn | undefined} undefined for a root
+     * @returns {Fn | undefined} undefined for a root
      */
     functionOf({ side, functions }) {
         return this.selections[side].run.functions[functions[side]];

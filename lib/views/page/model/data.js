@@ -17,12 +17,50 @@ export const NONE = -1;
  */
 
 /** @typedef {{name: string, path: string, parent: number}} Region */
-/** @typedef {{rank: number, number: number, name: string, process: string, start: number, end: number, samples: number, marks: number}} Thread */
-/** @typedef {{fn: number, parent: number, start: number, file: number, first: number, last: number, label: string, mnemonics: string}} Loop */
-/** @typedef {[address: number, text: string, file: number, line: number, loop: number, vector: string]} Instruction */
+/**
+ * @typedef {object} Thread
+ * @property {number} rank
+ * @property {number} number
+ * @property {string} name
+ * @property {string} process
+ * @property {number} start
+ * @property {number} end
+ * @property {number} samples
+ * @property {number} marks
+ */
+/**
+ * @typedef {object} Loop
+ * @property {number} fn
+ * @property {number} parent
+ * @property {number} start
+ * @property {number} file
+ * @property {number} first
+ * @property {number} last
+ * @property {string} label
+ * @property {string} mnemonics
+ */
+/**
+ * @typedef {[address: number, text: string, file: number, line: number, loop: number, vector:
+ *     string]} Instruction
+ */
 /** @typedef {{path: string, warning?: string | null, lines: Record<number, string>}} SourceFile */
-/** @typedef {{role: string, fn: number, file: number, first: number, last: number, note: string | null}} Evidence */
-/** @typedef {{kind: string, headline: string, detail: string | null, advice: string | null, evidence: Evidence[]}} Finding */
+/**
+ * @typedef {object} Evidence
+ * @property {string} role
+ * @property {number} fn
+ * @property {number} file
+ * @property {number} first
+ * @property {number} last
+ * @property {string | null} note
+ */
+/**
+ * @typedef {object} Finding
+ * @property {string} kind
+ * @property {string} headline
+ * @property {string | null} detail
+ * @property {string | null} advice
+ * @property {Evidence[]} evidence
+ */
 
 /**
  * @typedef {object} Summary
@@ -35,7 +73,10 @@ export const NONE = -1;
  * @property {Finding[]} findings
  */
 
-/** A table with many rows: each column is packed into a string. @typedef {Record<string, string>} Packed */
+/**
+ * A table with many rows: each column is packed into a string.
+ * @typedef {Record<string, string>} Packed
+ */
 
 /**
  * @typedef {object} RunData

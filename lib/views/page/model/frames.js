@@ -2,6 +2,8 @@
 
 import { NONE, unpackIds, unpackNumbers } from "./data.js";
 
+/** @import { Fn, RunData } from "./data.js" */
+
 export const ROOT_FRAME = 0;
 const CUT_OFF_FRAME = 1;
 
@@ -26,7 +28,7 @@ function linksOf(parent) {
 /** A frame's parent always has a lower index. */
 export class Frames {
     /**
-     * @param {import("./data.js").RunData} data
+     * @param {RunData} data
      * @param {Int32Array} functionOfLine
      * @param {number} cutOffFunction stands for the callers that a stack lacks
      */
@@ -73,7 +75,7 @@ export class Frames {
     /**
      * The shape of the terminal's call trees: a function that calls itself is one node, and the C
      * library's start-up code is no caller. `standIn` is the frame that takes each one's samples.
-     * @param {import("./data.js").Fn[]} functions
+     * @param {Fn[]} functions
      */
     asCalls(functions) {
         const parent = new Int32Array(this.count).fill(NONE);

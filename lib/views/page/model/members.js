@@ -2,6 +2,8 @@
 
 import { NONE } from "./data.js";
 
+/** @import { RunData } from "./data.js" */
+
 /**
  * @typedef {object} Members
  * @property {"rank" | "thread"} noun
@@ -14,7 +16,7 @@ import { NONE } from "./data.js";
 export const POOLED_THREADS = 2 ** 32 - 1;
 
 /**
- * @param {import("./data.js").RunData} data
+ * @param {RunData} data
  * @returns {Members}
  */
 export function membersOf({ ranks, threads }) {

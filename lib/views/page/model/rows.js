@@ -3,7 +3,8 @@
 import { NONE } from "./data.js";
 import { ACTIVITY } from "./run.js";
 
-/** @typedef {import("./selection.js").Selection} Selection */
+/** @import { Selection } from "./selection.js" */
+
 /** @typedef {{id: number, self: number, selfHits: number, total: number}} Row */
 
 /**

@@ -4,6 +4,8 @@ import { NONE, unpackIds, unpackNumbers } from "./data.js";
 import { Frames } from "./frames.js";
 import { membersOf } from "./members.js";
 
+/** @import { Fn, Packed, RunData } from "./data.js" */
+
 /** As in enum hl_activity. */
 export const ACTIVITY = { work: 0, mpi: 1, blocked: 5, count: 6 };
 
@@ -29,7 +31,7 @@ function offsetsOf(counts) {
 
 /**
  * The columns that samples and marks share.
- * @param {import("./data.js").Packed} packed
+ * @param {Packed} packed
  * @param {number[]} counts by thread
  */
 function unpackWeighed(packed, counts) {
@@ -42,7 +44,7 @@ function unpackWeighed(packed, counts) {
     };
 }
 
-/** @param {import("./data.js").RunData} data */
+/** @param {RunData} data */
 function unpackMarks(data) {
     const counts = data.threads.map((thread) => thread.marks);
     const marks = unpackWeighed(data.marks, counts);
@@ -60,7 +62,7 @@ function unpackMarks(data) {
 
 /** @typedef {{region: number, start: number, end: number}} Span */
 
-/** @param {import("./data.js").RunData} data */
+/** @param {RunData} data */
 function unpackSpans(data) {
     const spans = data.threads.map(() => /** @type {Span[]} */ ([]));
     const regions = unpackIds(data.spans.region);
@@ -74,12 +76,12 @@ function unpackSpans(data) {
 }
 
 export class Run {
-    /** @param {import("./data.js").RunData} data */
+    /** @param {RunData} data */
     constructor(data) {
         this.data = data;
         const name = "[callers unknown]";
         const cutOff = { name, short: name, module: NONE, file: NONE, line: 0 };
-        /** @type {import("./data.js").Fn[]} */
+        /** @type {Fn[]} */
         this.functions = [...data.functions, cutOff];
         this.members = membersOf(data);
         this.lines = {
@@ -167,6 +169,17 @@ export class Run {
     /** @param {number} line */
     placeOfLine(line) {
         return line === NONE ? "" : this.place(this.lines.file[line], this.lines.number[line]);
+    }
+
+    /**
+     * A frame's line. A call into MPI has no code that is the user's, so the line that makes the
+     * call stands for it.
+     * @param {number} frame
+     */
+    lineToShow(frame) {
+        const { fn, line, parent } = this.frames;
+        const calling = this.functions[fn[frame]].folded ? line[parent[frame]] : NONE;
+        return calling === NONE ? line[frame] : calling;
     }
 
     /** @param {number} loop */

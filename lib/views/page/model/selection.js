@@ -4,6 +4,8 @@ import { ROOT_FRAME } from "./frames.js";
 import { parseNumbers } from "./members.js";
 import { ACTIVITY, lazily } from "./run.js";
 
+/** @import { Run } from "./run.js" */
+
 /**
  * As they stand in the address; "" lets everything through.
  * @typedef {object} Filters
@@ -16,11 +18,13 @@ import { ACTIVITY, lazily } from "./run.js";
  * @property {string} internals shows what runs inside MPI, OpenMP and locks
  */
 
-/** @typedef {(member: number, frame: number, weight: number, hits: number) => void} SampleVisitor */
+/**
+ * @typedef {(member: number, frame: number, weight: number, hits: number) => void} SampleVisitor
+ */
 
 export class Selection {
     /**
-     * @param {import("./run.js").Run} run
+     * @param {Run} run
      * @param {Filters} filters
      */
     constructor(run, filters) {
@@ -117,7 +121,13 @@ export class Selection {
     }
 }
 
-/** @typedef {{self: Float64Array, selfHits: Float64Array, total: Float64Array, totalHits: Float64Array}} Sums */
+/**
+ * @typedef {object} Sums
+ * @property {Float64Array} self
+ * @property {Float64Array} selfHits
+ * @property {Float64Array} total
+ * @property {Float64Array} totalHits
+ */
 
 /**
  * @param {Int32Array} parent by frame

@@ -3,7 +3,7 @@
 import { NONE } from "./data.js";
 import { ROOT_FRAME } from "./frames.js";
 
-/** @typedef {import("./selection.js").Selection} Selection */
+/** @import { Selection } from "./selection.js" */
 
 export class CallNode {
     weight = 0;

@@ -4,8 +4,9 @@ import { timeOfX, xOfTime } from "./band.js";
 import { paint } from "./colours.js";
 import { clamp } from "./dom.js";
 
-/** @typedef {import("./band.js").Scale} Scale */
-/** @typedef {import("./surface.js").Surface} Surface */
+/** @import { Selection } from "../model/selection.js" */
+/** @import { Scale } from "./band.js" */
+/** @import { Surface } from "./surface.js" */
 
 export const AXIS_HEIGHT = 18;
 const LEAST_TICK_SPACING = 90;
@@ -81,7 +82,7 @@ export function veil(surface, x, y, width, height) {
  * @param {Surface} surface
  * @param {Scale} scale
  * @param {number} left
- * @param {import("../model/selection.js").Selection} selection
+ * @param {Selection} selection
  */
 export function drawRange(surface, scale, left, selection) {
     const { drag, top, height } = surface;

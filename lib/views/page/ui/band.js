@@ -4,6 +4,8 @@
 import { rgbOf } from "./colours.js";
 import { h } from "./dom.js";
 
+/** @import { Run } from "../model/run.js" */
+
 /** @typedef {{from: number, to: number, width: number}} Scale microseconds to pixels */
 
 /** @type {(scale: Scale, time: number) => number} */
@@ -14,7 +16,7 @@ export const timeOfX = ({ from, to, width }, x) => from + (x / width) * (to - fr
 
 /**
  * The first of a thread's marks that was taken at TIME or later.
- * @param {import("../model/run.js").Run} run
+ * @param {Run} run
  * @param {number} thread
  * @param {number} time
  */
@@ -30,7 +32,7 @@ export function firstMarkFrom({ marks }, thread, time) {
 
 /**
  * The part of its time, from 0 to 1, that a mark's weight accounts for.
- * @param {import("../model/run.js").Run} run
+ * @param {Run} run
  * @param {number} mark
  */
 export function densityOfMark({ marks, data }, mark) {
@@ -40,7 +42,7 @@ export function densityOfMark({ marks, data }, mark) {
 
 export class Band {
     /**
-     * @param {import("../model/run.js").Run} run
+     * @param {Run} run
      * @param {Scale} scale
      * @param {string[]} colours from the bottom up
      * @param {Uint8Array} colourOfMark

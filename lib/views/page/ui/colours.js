@@ -3,6 +3,8 @@
 
 import { ACTIVITY, lazily } from "../model/run.js";
 
+/** @import { Run } from "../model/run.js" */
+
 /** @typedef {[red: number, green: number, blue: number]} Rgb */
 
 export const REGION_COLOURS = 6;
@@ -42,6 +44,17 @@ export function paint(from, to = from, part = 0) {
 /** @type {(activity: number) => string} */
 export const activityColour = (activity) => `activity-${activity}`;
 
+/**
+ * For a legend.
+ * @param {Run} run
+ * @param {number[]} activities
+ */
+export function activityLabels(run, activities) {
+    return Object.fromEntries(
+        activities.map((it) => [activityColour(it), run.data.activities[it]]),
+    );
+}
+
 /** @type {(region: number) => string} */
 export const regionColour = (region) =>
     region < 0 ? "faint" : `region-${region % REGION_COLOURS}`;
@@ -58,7 +71,7 @@ export function divergingPaint(value) {
 /**
  * Returns the paint of a frame: by activity, with the program's own work set off from that of
  * libraries, and in a shade of its function's own so that neighbours differ.
- * @param {import("../model/run.js").Run} run
+ * @param {Run} run
  * @returns {(frame: number) => string}
  */
 export function framePainter(run) {

@@ -1,14 +1,18 @@
 // Elements are built from values and never from markup, so that users' text stays text.
 
 /** @typedef {Node | string | number | null | undefined | false} Child */
-/** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes */
+/** @typedef {(Child | Child[])[]} Children */
+/**
+ * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>}
+ *     Attributes
+ */
 
 /**
  * A function among the attributes listens for the event of its name.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} [attributes]
- * @param {(Child | Child[])[]} children
+ * @param {Children} children
  */
 export function h(tag, attributes = {}, ...children) {
     const element = document.createElement(tag);
@@ -22,6 +26,12 @@ export function h(tag, attributes = {}, ...children) {
     }
     return element;
 }
+
+/** @type {(classes: string, ...children: Children) => HTMLElement} */
+export const div = (classes, ...children) => h("div", { class: classes }, ...children);
+
+/** @type {(classes: string, ...children: Children) => HTMLElement} */
+export const span = (classes, ...children) => h("span", { class: classes }, ...children);
 
 /**
  * Replaces what is in PARENT. Elements with the same data-key before and after keep the focus and

@@ -3,6 +3,10 @@
 import { paint } from "./colours.js";
 import { Surface } from "./surface.js";
 
+/** @import { Context } from "./state.js" */
+/** @import { Point } from "./surface.js" */
+/** @import { Tip } from "./tooltip.js" */
+
 const FLAME_ROW = 20;
 const ROWS_BELOW_FOCUS = 10;
 const LEAST_SHARE = 1 / 1200; // about a pixel
@@ -16,14 +20,19 @@ const LEAST_SHARE = 1 / 1200; // about a pixel
  * @property {(node: Node) => number} weight
  * @property {(node: Node) => string} label
  * @property {(node: Node) => string} fill
- * @property {(node: Node) => import("./tooltip.js").Tip} tip
+ * @property {(node: Node) => Tip} tip
  * @property {(node: Node, zoom: string) => void} choose
  */
 
 /**
  * Its start and width are shares of the graph's width.
  * @template Node
- * @typedef {{node: Node, parent: FlameBox<Node> | undefined, depth: number, start: number, width: number}} FlameBox
+ * @typedef {object} FlameBox
+ * @property {Node} node
+ * @property {FlameBox<Node> | undefined} parent
+ * @property {number} depth
+ * @property {number} start
+ * @property {number} width
  */
 
 /**
@@ -76,7 +85,7 @@ function flameBoxBeside(rows, box, key) {
 
 /**
  * @template Node
- * @param {import("./state.js").Context} context
+ * @param {Context} context
  * @param {FlameSource<Node>} source
  */
 export function flameGraph({ state, signal }, source) {
@@ -94,7 +103,7 @@ export function flameGraph({ state, signal }, source) {
             FLAME_ROW,
         ];
     };
-    /** @param {import("./surface.js").Point} at */
+    /** @param {Point} at */
     const boxAt = ({ x, y }) =>
         rows[Math.floor(y / FLAME_ROW)]?.find(
             ({ start, width }) => start <= x / surface.width && x / surface.width < start + width,

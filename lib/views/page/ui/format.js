@@ -1,5 +1,7 @@
 // Numbers as the terminal shows them: see lib/base/figures.h.
 
+/** @import { Selection } from "../model/selection.js" */
+
 /** @param {number} count */
 export function showCount(count) {
     return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -49,7 +51,7 @@ export function showWeight(selection, weight, largest = Math.abs(weight)) {
 
 /**
  * "1.57 s (47.2%)"
- * @param {import("../model/selection.js").Selection} selection
+ * @param {Selection} selection
  * @param {number} weight
  */
 export function showPart(selection, weight) {

@@ -1,5 +1,11 @@
 // Everything that the page shows follows from the state, which lives in the address after the "#".
 
+import { NONE } from "../model/data.js";
+
+/** @import { Comparison } from "../model/data.js" */
+/** @import { Run } from "../model/run.js" */
+/** @import { Selection } from "../model/selection.js" */
+
 const DEFAULT_STATE = {
     view: "",
     run: "", // "before", in a page of two results
@@ -12,7 +18,7 @@ const DEFAULT_STATE = {
     internals: "",
     search: "",
     fn: "", // the function whose code or callers are shown
-    at: "", // what is chosen in it: FILE:LINE, or loop:LOOP
+    at: "", // what is chosen in it: a lineKey or a loopKey
     inverted: "",
     zoom: "", // in a flame graph, the functions down to the frame that fills it
     sort: "", // a column, with "-" in front for the reverse of its usual order
@@ -27,6 +33,12 @@ const DEFAULT_STATE = {
 export const VIEW_SETTINGS = { inverted: "", zoom: "", sort: "", colour: "" };
 
 export const NO_FILTERS = { ranks: "", threads: "", region: "", from: "", to: "" };
+
+/** @type {(file: number, number: number) => string} */
+export const lineKey = (file, number) => (file === NONE ? "" : `${file}:${number}`);
+
+/** @type {(loop: number) => string} */
+export const loopKey = (loop) => (loop === NONE ? "" : `loop:${loop}`);
 
 /** @returns {State} */
 export function currentState() {
@@ -61,10 +73,10 @@ export function go(changes, quietly = false) {
  * What every view is given.
  * @typedef {object} Context
  * @property {State} state
- * @property {import("../model/run.js").Run} run the one in view
- * @property {import("../model/selection.js").Selection} selection of that run
- * @property {import("../model/selection.js").Selection[]} selections of all runs
+ * @property {Run} run the one in view
+ * @property {Selection} selection of that run
+ * @property {Selection[]} selections of all runs
  * @property {number | undefined} chosenFunction
- * @property {import("../model/data.js").Comparison | null} comparison
+ * @property {Comparison | null} comparison
  * @property {AbortSignal} signal fires when the view is replaced
  */

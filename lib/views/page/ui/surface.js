@@ -2,8 +2,10 @@
 // sight. Coordinates are those of the content, in CSS pixels.
 
 import { paint } from "./colours.js";
-import { h } from "./dom.js";
+import { div, h } from "./dom.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
+
+/** @import { Tip } from "./tooltip.js" */
 
 const LEAST_DRAG = 4;
 const LABEL_PADDING = 4;
@@ -13,7 +15,7 @@ const LABEL_PADDING = 4;
 /**
  * @typedef {object} Behaviour
  * @property {() => void} draw
- * @property {(at: Point) => import("./tooltip.js").Tip | undefined} [tip]
+ * @property {(at: Point) => Tip | undefined} [tip]
  * @property {(at: Point, event: PointerEvent) => void} [click]
  * @property {(from: Point, to: Point, event: PointerEvent) => void} [dragged]
  */
@@ -37,7 +39,7 @@ export class Surface {
         this.canvas = h("canvas", { role: "img", "aria-label": name });
         this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
         const attributes = { class: "surface scroll", "data-key": name, tabindex: 0 };
-        this.element = h("div", attributes, h("div", { class: "pin" }, this.canvas), this.#spacer);
+        this.element = h("div", attributes, div("pin", this.canvas), this.#spacer);
         this.element.addEventListener("scroll", () => this.redraw());
         this.#followPointer();
 
@@ -102,7 +104,8 @@ export class Surface {
 
     /**
      * Writes as much of TEXT as fits in a box.
-     * @type {(text: string, x: number, y: number, width: number, height: number, colour?: string) => void}
+     * @type {(text: string, x: number, y: number, width: number, height: number, colour?:
+     *     string) => void}
      */
     label = (text, x, y, width, height, colour = "ink") => {
         const room = Math.floor((width - 1.5 * LABEL_PADDING) / this.#characterWidth);
@@ -114,7 +117,8 @@ export class Surface {
 
     /**
      * A labelled box, with a hairline between it and its neighbours.
-     * @type {(fill: string, text: string, x: number, y: number, width: number, height: number) => void}
+     * @type {(fill: string, text: string, x: number, y: number, width: number, height: number)
+     *     => void}
      */
     box = (fill, text, x, y, width, height) => {
         this.fill(fill, x, y, width > 3 ? width - 1 : width, height - 1);

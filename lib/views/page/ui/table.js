@@ -1,8 +1,12 @@
 // A table that sorts by any column.
 
-import { h, replaceKeepingPlace } from "./dom.js";
+import { div, h, replaceKeepingPlace } from "./dom.js";
 import { largestOf, showCount, showWeight } from "./format.js";
 import { go } from "./state.js";
+
+/** @import { Selection } from "../model/selection.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { State } from "./state.js" */
 
 const FIRST_ROWS = 60;
 const MORE_ROWS = 500;
@@ -12,15 +16,16 @@ const MORE_ROWS = 500;
  * @template Row
  * @typedef {object} Column
  * @property {string} title
- * @property {"figure" | "bar" | "name" | "text" | "words" | "code"} kind decides its width and alignment
+ * @property {"figure" | "bar" | "name" | "text" | "words" | "code"} kind decides its width and
+ *     alignment
  * @property {(row: Row) => number | string} [value] to sort by, and to show if there is no cell
- * @property {(row: Row) => import("./dom.js").Child | import("./dom.js").Child[]} [cell]
+ * @property {(row: Row) => Child | Child[]} [cell]
  */
 
 /**
  * @template Row
  * @param {string} title
- * @param {import("../model/selection.js").Selection} selection
+ * @param {Selection} selection
  * @param {Row[]} rows
  * @param {(row: Row) => number} value
  * @param {number} [largest] decides the unit
@@ -72,7 +77,7 @@ function sortedRows(rows, column, reversed) {
 
 /**
  * @template Row
- * @param {import("./state.js").State} state
+ * @param {State} state
  * @param {Column<Row>[]} columns
  * @param {Row[]} unsorted
  * @param {string} usual the title of the column to sort by, unless the user chose one
@@ -104,5 +109,5 @@ export function sortableTable(state, columns, unsorted, usual) {
     };
 
     showMore(FIRST_ROWS);
-    return h("div", { class: "scroll grow" }, plainTable(columns, body, heading), footer);
+    return div("scroll grow", plainTable(columns, body, heading), footer);
 }

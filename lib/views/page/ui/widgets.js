@@ -1,18 +1,20 @@
 // Small parts that several views use.
 
 import { NONE } from "../model/data.js";
-import { h } from "./dom.js";
+import { activityColour } from "./colours.js";
+import { div, h, span } from "./dom.js";
 import { showShare } from "./format.js";
-import { VIEW_SETTINGS, addressWith, go } from "./state.js";
+import { VIEW_SETTINGS, addressWith, go, lineKey } from "./state.js";
 
-/** @typedef {import("./state.js").State} State */
-/** @typedef {import("../model/run.js").Run} Run */
-/** @typedef {import("./dom.js").Child} Child */
+/** @import { Run } from "../model/run.js" */
+/** @import { Selection } from "../model/selection.js" */
+/** @import { Attributes, Child, Children } from "./dom.js" */
+/** @import { State } from "./state.js" */
 
 /**
  * The address is made again at each use, as views change the state without being drawn again.
  * @param {Partial<State>} changes
- * @param {import("./dom.js").Attributes} attributes
+ * @param {Attributes} attributes
  * @param {Child[]} children
  */
 export function link(changes, attributes, ...children) {
@@ -29,7 +31,7 @@ export function link(changes, attributes, ...children) {
  * @param {number} [number]
  */
 export function codeState(fn, file = NONE, number = 0) {
-    return { fn: fn === NONE ? "" : String(fn), at: file === NONE ? "" : `${file}:${number}` };
+    return { fn: fn === NONE ? "" : String(fn), at: lineKey(file, number) };
 }
 
 /**
@@ -60,32 +62,38 @@ export function choice(state, key, values, also) {
     return h("span", { class: "choice", role: "group" }, buttons);
 }
 
-/** @type {(...children: (Child | Child[])[]) => HTMLElement} */
-export const toolbar = (...children) => h("div", { class: "toolbar" }, ...children);
+/** @type {(...children: Children) => HTMLElement} */
+export const toolbar = (...children) => div("toolbar", ...children);
 
 /** @type {(text: string) => HTMLElement} */
-export const hint = (text) => h("span", { class: "hint" }, text);
+export const hint = (text) => span("hint", text);
 
 /** @type {(text: string) => HTMLElement} */
 export const emptyNote = (text) => h("p", { class: "empty" }, text);
 
+/** @type {(text: string) => HTMLElement} */
+export const notice = (text) => h("p", { class: "notice" }, text);
+
 /** @type {(colour: string) => HTMLElement} */
 export const swatch = (colour) => h("i", { class: "swatch", style: `background:var(--${colour})` });
 
-/** @param {string[][]} entries each a colour and its label */
-export function legend(entries) {
-    const items = entries.map(([colour, label]) => h("span", {}, swatch(colour), label));
-    return h("span", { class: "legend" }, items);
+/** @param {Record<string, string>} labels by colour */
+export function legend(labels) {
+    const items = Object.entries(labels).map(([it, label]) => h("span", {}, swatch(it), label));
+    return span("legend", items);
 }
 
 /**
  * A percentage beside a bar of that length.
- * @param {number} share
- * @param {string} [colour]
+ * @param {Selection} selection
+ * @param {number} weight
+ * @param {number} frame whose activity gives the colour
  */
-export function shareBar(share, colour = "activity-0") {
-    const bar = h("i", { style: `width:${100 * share || 0}%;background:var(--${colour})` });
-    return h("span", { class: "share" }, h("span", {}, showShare(share)), h("b", {}, bar));
+export function shareBar(selection, weight, frame) {
+    const share = weight / selection.weight;
+    const colour = activityColour(selection.activityOf(frame));
+    const bar = h("i", { style: `width:${100 * share}%;background:var(--${colour})` });
+    return span("share", h("span", {}, showShare(share)), h("b", {}, bar));
 }
 
 /**

@@ -10,8 +10,9 @@ import { sortableTable, weightColumn } from "../ui/table.js";
 import { choice, codeState, functionLink, hint, legend, toolbar } from "../ui/widgets.js";
 import { codeDock } from "./code.js";
 
-/** @typedef {import("../ui/state.js").Context} Context */
-/** @typedef {import("../model/changes.js").Change} Change */
+/** @import { Change } from "../model/changes.js" */
+/** @import { Context } from "../ui/state.js" */
+/** @import { Column } from "../ui/table.js" */
 
 /** @type {(side: number) => {run: string}} */
 const sideState = (side) => ({ run: side === BEFORE ? "before" : "" });
@@ -48,7 +49,7 @@ function changesTable({ state, selection }, differ) {
     const name = ({ side, functions }) =>
         functionLink(differ.selections[side].run, functions[side], sideState(side));
 
-    /** @type {import("../ui/table.js").Column<Change>[]} */
+    /** @type {Column<Change>[]} */
     const columns = [
         weightColumn("Before", selection, rows, (row) => row.weights[BEFORE], largest),
         weightColumn("After", selection, rows, (row) => row.weights[AFTER], largest),
@@ -121,11 +122,7 @@ export function changesView(context) {
         choice(state, "inverted", { "Top down": "", Inverted: "1" }, { zoom: "" }),
         h("strong", {}, `${elapsed.join(" → ")} elapsed`),
         hint(`Widths are those of the run chosen at the top: ${state.run || "after"}.`),
-        legend([
-            ["less", "less time"],
-            ["faint", "within noise"],
-            ["more", "more time"],
-        ]),
+        legend({ less: "less time", faint: "within noise", more: "more time" }),
     );
     return [
         tools,

@@ -1,101 +1,50 @@
 // Source beside assembly: a view of its own, and a dock below the flame graph and the timeline.
 
+import { NONE } from "../model/data.js";
 import { functionRows, hottest } from "../model/rows.js";
-import { h } from "../ui/dom.js";
+import { div, h } from "../ui/dom.js";
 import { showPart } from "../ui/format.js";
-import { VIEW_SETTINGS, go, noteState } from "../ui/state.js";
-import { callersLink, emptyNote, hint, link, toolbar } from "../ui/widgets.js";
-import { assemblyListing, sourceListing } from "./listings.js";
+import { VIEW_SETTINGS, go, lineKey, noteState } from "../ui/state.js";
+import { callersLink, emptyNote, hint, link, notice, toolbar } from "../ui/widgets.js";
+import { assemblyListing } from "./assembly_listing.js";
+import { Pane, heaviestListed } from "./pane.js";
+import { sourceListing } from "./source_listing.js";
 
-/** @typedef {import("../ui/state.js").Context} Context */
-/** @typedef {import("./listings.js").Listed} Listed */
-
-/** @param {Listed[]} listing */
-const heaviestListed = (listing) =>
-    listing.reduce((best, row) => (row.weight > best.weight ? row : best), listing[0]);
-
-/**
- * One side of the view. Its rows are chosen by a click or with the arrow keys.
- * @param {string} name
- * @param {Listed[]} listing
- * @param {(place: string, from: Listed) => void} choose
- */
-function codePane(name, listing, choose) {
-    const choices = listing.filter((row) => row.places.length);
-    const table = h(
-        "table",
-        { class: "listing" },
-        listing.map((row) => row.element),
-    );
-    /** @type {Listed | undefined} */
-    let current;
-
-    /** @param {KeyboardEvent} event */
-    const keydown = (event) => {
-        const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-        const next = step && current && choices[choices.indexOf(current) + step];
-        if (!next) return;
-        event.preventDefault();
-        choose(next.places[0], next);
-        next.element.scrollIntoView({ block: "nearest" });
-    };
-    for (const row of choices)
-        row.element.addEventListener("click", () => choose(row.places[0], row));
-    const element = h(
-        "div",
-        { class: "scroll pane", tabindex: 0, "aria-label": name, keydown },
-        table,
-    );
-
-    /** @type {(place: string, from?: Listed) => void} */
-    const show = (place, from) => {
-        const chosen = listing.filter((row) => row.places.includes(place));
-        for (const row of listing)
-            row.element.classList.toggle("chosen", row.places.includes(place));
-        current =
-            from && listing.includes(from)
-                ? from
-                : heaviestListed(chosen.length ? chosen : listing);
-        if (current !== from)
-            element.scrollTop = current.element.offsetTop - element.clientHeight / 2.5;
-    };
-    return { element, show };
-}
+/** @import { Selection } from "../model/selection.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Context } from "../ui/state.js" */
+/** @import { Listed } from "./listing.js" */
 
 /**
- * @param {Context} context
+ * @param {Selection} selection
  * @param {number} fn
+ * @param {string} at the place to show first; the costliest line, if it is empty
  */
-function codePanes({ state, run, selection }, fn) {
+function codePanes(selection, fn, at) {
+    const { run } = selection;
     const source = sourceListing(selection, fn);
     const assembly = assemblyListing(selection, fn);
-    /** @type {(place: string, from?: Listed) => void} */
-    const show = (place, from) => {
-        if (from) noteState({ at: place });
-        for (const pane of panes) pane.show(place, from);
+    /** @param {Listed} row */
+    const choose = (row) => {
+        noteState({ at: row.places[0] });
+        for (const pane of panes) pane.show(row.places[0], row);
     };
     const panes = Object.entries({ source, assembly })
-        .filter(([, listing]) => listing.length)
-        .map(([name, listing]) => codePane(name, listing, show));
+        .filter(([, rows]) => rows.length)
+        .map(([name, rows]) => new Pane(name, rows, choose));
+    const elements = panes.map((pane) => pane.element);
 
-    requestAnimationFrame(() => show(state.at || (heaviestListed(source)?.places[0] ?? "")));
+    const first = at || (heaviestListed(source)?.places[0] ?? "");
+    requestAnimationFrame(() => panes.forEach((pane) => pane.show(first)));
     const advice = !source.length && run.data.modules[run.functions[fn].module]?.advice;
-    return [
-        advice && h("p", { class: "notice" }, advice),
-        panes.length
-            ? h(
-                  "div",
-                  { class: "panes grow" },
-                  panes.map((pane) => pane.element),
-              )
-            : emptyNote("This page has neither lines nor code for these samples."),
-    ];
+    const nothing = "This page has neither lines nor code for these samples.";
+    return [advice && notice(advice), panes.length ? div("panes grow", elements) : emptyNote(nothing)];
 }
 
 /**
  * @param {Context} context
  * @param {number} fn
- * @param {import("../ui/dom.js").Child} name
+ * @param {Child} name
  */
 export function functionHeading({ run, selection }, fn, name) {
     const { self = 0, total = 0 } = functionRows(selection).find((row) => row.id === fn) ?? {};
@@ -111,26 +60,37 @@ export function functionHeading({ run, selection }, fn, name) {
 }
 
 /**
- * A call into MPI has no code that is the user's: the line that makes the call is shown instead.
+ * Of the lines that stand for a call into MPI or the like, the one with the most time; or NONE.
+ * @param {Selection} selection
+ * @param {number} fn
+ */
+function costliestCall(selection, fn) {
+    const { run } = selection;
+    const { total } = selection.sums();
+    const weights = new Float64Array(run.lines.fn.length);
+    let costliest = NONE;
+
+    run.frames.fn.forEach((it, frame) => {
+        if (it !== fn) return;
+        const line = run.lineToShow(frame);
+        weights[line] += total[frame];
+        if (costliest === NONE || weights[line] > weights[costliest]) costliest = line;
+    });
+    return costliest;
+}
+
+/**
  * @param {Context} context
  * @param {number} fn
  */
-function shownCode(context, fn) {
-    const { frames, lines, data } = context.run;
-    const { total } = context.selection.sums();
-    let call = 0;
+function shownCode({ state, run, selection }, fn) {
+    const line = run.functions[fn].folded ? costliestCall(selection, fn) : NONE;
+    const caller = run.lines.fn[line] ?? fn;
+    if (caller === fn) return codePanes(selection, fn, state.at);
 
-    for (let frame = 0; data.functions[fn]?.folded && frame < frames.count; frame++)
-        if (frames.fn[frame] === fn && (!call || total[frame] > total[call])) call = frame;
-    const line = frames.line[frames.parent[call]];
-    if (!(line >= 0)) return codePanes(context, fn);
-
-    const at = context.state.at || `${lines.file[line]}:${lines.number[line]}`;
-    const caller = context.run.functions[lines.fn[line]].short;
-    return [
-        h("p", { class: "notice" }, `Most of this time is in calls from ${caller}, shown here.`),
-        ...codePanes({ ...context, state: { ...context.state, at } }, lines.fn[line]),
-    ];
+    const at = state.at || lineKey(run.lines.file[line], run.lines.number[line]);
+    const note = notice(`Its costliest call is in ${run.functions[caller].short}, shown here.`);
+    return [note, ...codePanes(selection, caller, at)];
 }
 
 /** @param {Context} context */
@@ -148,10 +108,8 @@ export function codeDock(context) {
     const heading = functionHeading(context, fn, context.run.functions[fn].name);
     const enlarge = link({ ...VIEW_SETTINGS, view: "source" }, { class: "aside" }, "enlarge");
     const close = h("button", { click: () => go({ fn: "", at: "" }) }, "Close");
-    return h(
-        "section",
-        { class: "dock" },
-        toolbar(heading, callersLink(fn), enlarge, close),
+    const tools = toolbar(heading, callersLink(fn), enlarge, close);
+return h("section", { class: "dock" }, tools,
         shownCode(context, fn),
     );
 }

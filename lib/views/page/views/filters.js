@@ -5,16 +5,18 @@ import { ACTIVITY } from "../model/run.js";
 import { AXIS_HEIGHT, drawAxis, drawRange, rangeState } from "../ui/axis.js";
 import { Band, canvasOf } from "../ui/band.js";
 import { activityColour, paint } from "../ui/colours.js";
-import { h } from "../ui/dom.js";
+import { div, h } from "../ui/dom.js";
 import { capitalised, showCounted, showWeight } from "../ui/format.js";
 import { NO_FILTERS, go } from "../ui/state.js";
 import { Surface } from "../ui/surface.js";
 import { choice, hint } from "../ui/widgets.js";
 
-/** @typedef {import("../ui/state.js").Context} Context */
-/** @typedef {import("../ui/state.js").State} State */
+/** @import { Selection } from "../model/selection.js" */
+/** @import { Context, State } from "../ui/state.js" */
 
-/** The latest picture of the run: it takes every mark to make, and most changes leave it as it is. */
+/**
+ * The latest picture of the run: it takes every mark to make, and most changes leave it as it is.
+ */
 let overviewPicture = { key: "", canvas: h("canvas") };
 
 /** @param {Context} context */
@@ -27,7 +29,8 @@ function overview({ state, run, selection, signal }) {
         const band = new Band(run, scale(), colours, run.activityOfMarks());
         const image = new ImageData(surface.width, height);
         data.threads.forEach((_, thread) => band.add(thread));
-        // Idle threads would dwarf the others, so blocked time sets the scale only when it is asked for.
+        // Idle threads would dwarf the others, so blocked time sets the scale only when it is asked
+        // for.
         const fullLoad = band.greatestLoad(selection.blocked ? ACTIVITY.count : ACTIVITY.blocked);
         band.paintInto(image, 0, height, Math.max(fullLoad, 1));
         return canvasOf(image);
@@ -119,7 +122,7 @@ function internalsSwitch({ state, run }) {
     return run.functions.some((fn) => fn.folded) && h("label", { title }, box, "Internals");
 }
 
-/** @param {import("../model/selection.js").Selection} selection */
+/** @param {Selection} selection */
 function selectedAmount(selection) {
     const { event, thinned } = selection.run.data;
     const unit = selection.blocked ? "blocked" : (event ?? "of CPU time");
@@ -150,6 +153,6 @@ function filterControls(context) {
 export function filterBar(context) {
     return [
         context.run.marks.at.length > 0 && overview(context),
-        h("div", { class: "toolbar" }, filterControls(context)),
+        div("toolbar", filterControls(context)),
     ];
 }

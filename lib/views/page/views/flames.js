@@ -4,16 +4,21 @@ import { NONE } from "../model/data.js";
 import { ROOT_FRAME } from "../model/frames.js";
 import { ACTIVITY } from "../model/run.js";
 import { wholeTree } from "../model/tree.js";
-import { activityColour, framePainter, paint } from "../ui/colours.js";
+import { activityColour, activityLabels, framePainter, paint } from "../ui/colours.js";
 import { flameGraph } from "../ui/flame.js";
 import { showCounted, showPart } from "../ui/format.js";
 import { go } from "../ui/state.js";
 import { choice, codeState, hint, legend, toolbar } from "../ui/widgets.js";
 import { codeDock } from "./code.js";
 
+/** @import { Run } from "../model/run.js" */
+/** @import { Selection } from "../model/selection.js" */
+/** @import { CallNode } from "../model/tree.js" */
+/** @import { Context } from "../ui/state.js" */
+
 /**
  * The weight of the stacks that pass through any of the functions in FOUND.
- * @param {import("../model/selection.js").Selection} selection
+ * @param {Selection} selection
  * @param {Uint8Array} found
  */
 function foundWeight(selection, found) {
@@ -30,8 +35,8 @@ function foundWeight(selection, found) {
 }
 
 /**
- * @param {import("../model/selection.js").Selection} selection
- * @param {import("../model/tree.js").CallNode} node
+ * @param {Selection} selection
+ * @param {CallNode} node
  */
 function callTip(selection, node) {
     const { run } = selection;
@@ -45,17 +50,14 @@ function callTip(selection, node) {
     return { title: name, lines: [whole, self, place.join(" · ")] };
 }
 
-/** @param {import("../model/run.js").Run} run */
-export function frameLegend(run) {
+/** @param {Run} run */
+function frameLegend(run) {
     const others = run.activities.filter((it) => it !== ACTIVITY.work && it !== ACTIVITY.blocked);
-    return legend([
-        [activityColour(ACTIVITY.work), "program"],
-        ["library", "libraries"],
-        ...others.map((it) => [activityColour(it), run.data.activities[it]]),
-    ]);
+    const work = { [activityColour(ACTIVITY.work)]: "program", library: "libraries" };
+    return legend({ ...work, ...activityLabels(run, others) });
 }
 
-/** @param {import("../ui/state.js").Context} context */
+/** @param {Context} context */
 export function flameView(context) {
     const { state, run, selection } = context;
     const found = state.search ? run.matching(state.search) : undefined;

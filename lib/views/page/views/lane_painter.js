@@ -14,8 +14,10 @@ import {
 import { clamp } from "../ui/dom.js";
 import { SLICE_ROW, depthOfRegion, framesOfMark, laneName, startOfMark } from "./lanes.js";
 
-/** @typedef {import("./lanes.js").Lane} Lane */
-/** @typedef {import("../ui/band.js").Scale} Scale */
+/** @import { Scale } from "../ui/band.js" */
+/** @import { Context } from "../ui/state.js" */
+/** @import { Surface } from "../ui/surface.js" */
+/** @import { Lane } from "./lanes.js" */
 
 /** The room for the lanes' names, and within it for the triangle that opens one. */
 export const [GUTTER, TOGGLE_WIDTH] = [170, 22];
@@ -23,8 +25,8 @@ const NAME_HEIGHT = 13;
 
 export class LanePainter {
     /**
-     * @param {import("../ui/state.js").Context} context
-     * @param {import("../ui/surface.js").Surface} surface
+     * @param {Context} context
+     * @param {Surface} surface
      */
     constructor({ state, run, selection }, surface) {
         this.run = run;

@@ -6,9 +6,12 @@ import { memberName } from "../model/members.js";
 import { densityOfMark, firstMarkFrom } from "../ui/band.js";
 import { clamp } from "../ui/dom.js";
 
-/** @typedef {import("../model/run.js").Run} Run */
-/** @typedef {import("../model/selection.js").Selection} Selection */
+/** @import { Run, Span } from "../model/run.js" */
+/** @import { Selection } from "../model/selection.js" */
 
+/** @typedef {{visit: Span} | {mark: number, frame: number}} Slice */
+
+const [LANES_OPEN_AT_FIRST, MOST_LANES_TO_OPEN_ANY] = [2, 8];
 export const SLICE_ROW = 16;
 const [LEAST_BAND, LEAST_BAND_WITH_REGIONS, GREATEST_BAND] = [3, 16, 32];
 /** Below this, the rest of a mark's time was a pause rather than a share of a busy core. */
@@ -33,6 +36,22 @@ const LEAST_STEADY_DENSITY = 0.1;
 export function threadsWithLanes(run) {
     const { threads } = run.data;
     return [...threads.keys()].filter((id) => threads[id].marks || run.spans[id].length);
+}
+
+/**
+ * The busiest threads, if there is room for their stacks.
+ * @param {Run} run
+ */
+export function lanesOpenAtFirst(run) {
+    const threads = threadsWithLanes(run);
+    if (threads.length > MOST_LANES_TO_OPEN_ANY) return [];
+
+    const { first, weight, blocked } = run.samples;
+    const busy = run.data.threads.map(() => 0);
+    for (const thread of threads)
+        for (let i = first[thread]; i < first[thread + 1]; i++)
+            busy[thread] += blocked[i] ? 0 : weight[i];
+    return threads.sort((a, b) => busy[b] - busy[a]).slice(0, LANES_OPEN_AT_FIRST);
 }
 
 /**
@@ -131,17 +150,17 @@ export function startOfMark(run, thread, mark) {
  * @param {Lane} lane
  * @param {number} time
  * @param {number} y
- * @returns {{span: import("../model/run.js").Span} | {mark: number, frame: number} | undefined}
+ * @returns {Slice | undefined}
  */
 export function sliceAt(selection, { thread, regionsTop, framesTop }, time, y) {
     const { run } = selection;
 
     if (y >= regionsTop && y < framesTop) {
         const depth = Math.floor((y - regionsTop) / SLICE_ROW);
-        const span = run.spans[thread].find(
+        const visit = run.spans[thread].find(
             (it) => it.start <= time && time <= it.end && depthOfRegion(run, it.region) === depth,
         );
-        return span && { span };
+        return visit && { visit };
     }
     const mark = firstMarkFrom(run, thread, time);
     if (mark === run.marks.first[thread + 1] || time < startOfMark(run, thread, mark))

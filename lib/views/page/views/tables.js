@@ -2,23 +2,23 @@
 
 import { NONE } from "../model/data.js";
 import { functionRows, hottestFrames, lineRows, loopRows } from "../model/rows.js";
-import { activityColour } from "../ui/colours.js";
-import { h } from "../ui/dom.js";
+import { span } from "../ui/dom.js";
 import { showCount } from "../ui/format.js";
+import { lineKey, loopKey } from "../ui/state.js";
 import { sortableTable, weightColumn } from "../ui/table.js";
-import {
-    callersLink,
-    codeState,
-    emptyNote,
-    functionLink,
-    shareBar,
-    vectorTag,
-} from "../ui/widgets.js";
+import { callersLink, emptyNote, functionLink, shareBar, vectorTag } from "../ui/widgets.js";
 
-/** @typedef {import("../ui/state.js").Context} Context */
-/** @typedef {import("../model/rows.js").Row} Row */
+/** @import { Row } from "../model/rows.js" */
+/** @import { Context } from "../ui/state.js" */
+
 /** @typedef {import("../ui/table.js").Column<Row>} Column */
-/** A row's function, its place in words, and the place to show in its code. @typedef {{fn: number, place: string, at: string}} Where */
+/**
+ * A row's function, its place in words, and the place to show in its code.
+ * @typedef {object} Where
+ * @property {number} fn
+ * @property {string} place
+ * @property {string} at
+ */
 
 /**
  * @param {Context} context
@@ -34,14 +34,10 @@ function codeTable({ state, run, selection }, allRows, whereOf, moreColumns) {
     /** @param {Row} row */
     const nameCell = (row) => {
         const { fn, at } = whereOf(row.id);
-        return h("span", { class: "indent" }, functionLink(run, fn, { at }), callersLink(fn));
+        return span("indent", functionLink(run, fn, { at }), callersLink(fn));
     };
     /** @param {Row} row */
-    const bar = (row) =>
-        shareBar(
-            row.self / selection.weight,
-            activityColour(selection.activityOf(frames[fnOf(row)])),
-        );
+    const bar = (row) => shareBar(selection, row.self, frames[fnOf(row)]);
 
     const rows = found
         ? allRows.filter((row) => found[fnOf(row)] || placeOf(row).includes(state.search))
@@ -99,7 +95,7 @@ export function loopsView(context) {
     const whereOf = (id) => ({
         fn: loops[id].fn,
         place: context.run.placeOfLoop(id),
-        at: `loop:${id}`,
+        at: loopKey(id),
     });
     return codeTable(context, rows, whereOf, [
         { title: "Arithmetic", kind: "code", value: (row) => loops[row.id].label, cell },
@@ -113,7 +109,7 @@ export function linesView(context) {
     const whereOf = (id) => ({
         fn: lines.fn[id],
         place: context.run.placeOfLine(id),
-        at: codeState(NONE, lines.file[id], lines.number[id]).at,
+        at: lineKey(lines.file[id], lines.number[id]),
     });
     /** @param {Row} row */
     const value = ({ id }) =>

@@ -1,105 +1,95 @@
 // The timeline, and how it answers the mouse and the keys.
 
+import { NONE } from "../model/data.js";
 import { listNumbers, memberName } from "../model/members.js";
-import { AXIS_HEIGHT, rangeState, secondsText } from "../ui/axis.js";
-import { densityOfMark, timeOfX } from "../ui/band.js";
-import { activityColour, paint, regionColour } from "../ui/colours.js";
+import { AXIS_HEIGHT, rangeState } from "../ui/axis.js";
+import { timeOfX } from "../ui/band.js";
+import { REGION_COLOURS, activityLabels, paint, regionColour } from "../ui/colours.js";
 import { clamp, h, isShortCut } from "../ui/dom.js";
-import { showSeconds, showShare } from "../ui/format.js";
-import { go, noteState } from "../ui/state.js";
+import { go } from "../ui/state.js";
 import { Surface } from "../ui/surface.js";
 import { choice, codeState, emptyNote, hint, legend, toolbar } from "../ui/widgets.js";
 import { codeDock } from "./code.js";
 import { GUTTER, LanePainter, TOGGLE_WIDTH } from "./lane_painter.js";
-import { laneName, layOutLanes, sliceAt, threadsWithLanes } from "./lanes.js";
+import { laneName, lanesOpenAtFirst, layOutLanes, sliceAt, threadsWithLanes } from "./lanes.js";
+import { sliceTip } from "./slice_tip.js";
+import { TimeWindow } from "./time_window.js";
 
-/** @typedef {import("../ui/surface.js").Point} Point */
+/** @import { Context, State } from "../ui/state.js" */
+/** @import { Point } from "../ui/surface.js" */
+/** @import { Lane, Slice } from "./lanes.js" */
 
-const LEAST_WINDOW = 100;
-const KEY_ZOOM = 1.4;
-const KEY_PAN = 0.15;
-const WHEEL_ZOOM = 1.003;
-const LANES_OPEN_AT_FIRST = 2;
-const REGIONS_IN_LEGEND = 6;
-/** Browsers limit how often the address may change. */
-const ADDRESS_DELAY_MS = 150;
+const CURSOR_STEP = 8;
 
 class Timeline {
-    /** @type {import("./lanes.js").Lane[]} */
+    /** @type {Lane[]} */
     lanes = [];
-    /** Where the keys zoom: the pointer's part of the way along the axis. */
-    pivot = 0.5;
     /** @type {Point | undefined} Where the arrow keys are. */
     cursor;
-    #addressTimer = 0;
 
-    /** @param {import("../ui/state.js").Context} context */
+    /** @param {Context} context */
     constructor(context) {
         const { state, run, signal } = context;
-        const threads = threadsWithLanes(run);
-        const [from, to] = state.window.split("-").map((seconds) => Number(seconds) * 1e6);
 
         this.context = context;
-        this.window = from < to ? { from, to } : { from: run.data.from, to: run.data.to };
-        const usual =
-            threads.length > 2 * LANES_OPEN_AT_FIRST ? [] : threads.slice(0, LANES_OPEN_AT_FIRST);
-        this.open = state.open ? state.open.split(".").map(Number) : usual;
+        this.open = state.open ? state.open.split(".").map(Number) : lanesOpenAtFirst(run);
         /** @type {Surface} */
         this.surface = new Surface("timeline", signal, {
             draw: () => this.#draw(),
             tip: (at) => this.#tip(at),
-            click: (at, event) => this.#click(at, event.shiftKey || event.ctrlKey || event.metaKey),
+            click: (at, event) => this.#click(at, event.shiftKey),
             dragged: (from, to, event) => this.#dragged(from, to, event.shiftKey),
         });
-        this.painter = new LanePainter(context, this.surface);
+        const { surface } = this;
+        this.painter = new LanePainter(context, surface);
+        this.window = new TimeWindow(context, () => surface.redraw());
 
-        const { canvas, element } = this.surface;
-        canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-        canvas.addEventListener("pointermove", (event) =>
-            this.#pivotAt(this.surface.pointOf(event)),
-        );
-        element.addEventListener("keydown", (event) => this.#moveCursor(event));
-        document.addEventListener("keydown", (event) => this.#zoomByKey(event), { signal });
-        signal.addEventListener("abort", () => clearTimeout(this.#addressTimer));
+        surface.element.addEventListener("keydown", (event) => this.#followKey(event));
+        surface.canvas.addEventListener("pointermove", (it) => this.#pivotAt(surface.pointOf(it)));
+        // Over the names the wheel scrolls, as usual.
+        surface.canvas.addEventListener("wheel", (event) => {
+            if (surface.pointOf(event).x >= GUTTER) this.window.followWheel(event, this.scale.width);
+        });
     }
 
     get scale() {
-        return { ...this.window, width: Math.max(1, this.surface.width - GUTTER) };
+        return { ...this.window.shown, width: Math.max(1, this.surface.width - GUTTER) };
+    }
+
+    /** @param {Partial<State>} changes */
+    go(changes) {
+        this.window.noteInAddress();
+        go(changes);
     }
 
     #draw() {
         const { surface, cursor } = this;
-        this.lanes = layOutLanes(
-            this.context.selection,
-            this.open,
-            AXIS_HEIGHT,
-            surface.height - AXIS_HEIGHT,
-        );
+        const room = surface.height - AXIS_HEIGHT;
+
+        this.lanes = layOutLanes(this.context.selection, this.open, AXIS_HEIGHT, room);
         surface.contentHeight = this.lanes[this.lanes.length - 1].bottom;
         this.painter.draw(this.lanes, this.scale);
-        if (cursor)
-            surface.fill(
-                paint("ink"),
-                cursor.x - 1,
-                cursor.y - 1,
-                2,
-                this.#laneAt(cursor)?.bandHeight ?? 0,
-            );
+        const lane = cursor && this.#laneAt(cursor);
+        if (lane) surface.fill(paint("ink"), cursor.x - 1, lane.top, 2, lane.bandHeight);
     }
 
     /** @param {Point} at */
     #laneAt({ y }) {
-        return y < this.surface.top + AXIS_HEIGHT
-            ? undefined
-            : this.lanes.find((lane) => y < lane.bottom);
+        if (y < this.surface.top + AXIS_HEIGHT) return undefined;
+        return this.lanes.find((lane) => y < lane.bottom);
+    }
+
+    /**
+     * @param {Lane} lane
+     * @param {Point} at
+     */
+    #sliceAt(lane, { x, y }) {
+        return sliceAt(this.context.selection, lane, timeOfX(this.scale, x - GUTTER), y);
     }
 
     /** @param {Point} at */
-    #sliceAt(at) {
-        const lane = this.#laneAt(at);
-        return (
-            lane && sliceAt(this.context.selection, lane, timeOfX(this.scale, at.x - GUTTER), at.y)
-        );
+    #pivotAt({ x }) {
+        this.window.pivot = clamp((x - GUTTER) / this.scale.width, 0, 1);
     }
 
     /** @param {Point} at */
@@ -107,39 +97,13 @@ class Timeline {
         const { run } = this.context;
         const lane = this.#laneAt(at);
         if (!lane) return undefined;
-        const name = laneName(run, lane.thread);
-        if (at.x < GUTTER) {
-            const help =
-                at.x < TOGGLE_WIDTH
-                    ? "Show or hide its stacks"
-                    : "Click or drag to select; Shift adds";
-            return {
-                title: name,
-                lines: [memberName("thread", run.data.threads[lane.thread].number), help],
-            };
-        }
-        const slice = this.#sliceAt(at);
-        if (!slice) return undefined;
-        if ("span" in slice) {
-            const { region, start, end } = slice.span;
-            const visit = `${showSeconds((end - start) / 1e6)} from ${secondsText(start, 1e3)} s`;
-            return { title: run.data.regions[region].path, lines: [visit, name] };
-        }
-        const { mark, frame } = slice;
-        const [core, use] = [run.marks.core[mark], showShare(densityOfMark(run, mark))];
-        const doing = [
-            run.data.activities[run.activityOfMarks()[mark]],
-            !run.marks.blocked[mark] && run.data.event === null && `${use} busy`,
-            core >= 0 && `core ${core}`,
-            run.data.regions[run.marks.region[mark]]?.path,
-        ];
-        const when = `${name} at ${secondsText(run.marks.at[mark], 1e3)} s`;
-        const lines = [
-            run.placeOfLine(run.frames.line[frame]),
-            when,
-            doing.filter(Boolean).join(" · "),
-        ];
-        return { title: run.functions[run.frames.fn[frame]].name, lines };
+
+        const title = laneName(run, lane.thread);
+        const thread = memberName("thread", run.data.threads[lane.thread].number);
+        if (at.x < TOGGLE_WIDTH) return { title, lines: ["Show or hide its stacks"] };
+        if (at.x < GUTTER) return { title, lines: [thread, "Click or drag to select; Shift adds"] };
+        const slice = this.#sliceAt(lane, at);
+        return slice && sliceTip(run, lane.thread, slice);
     }
 
     /**
@@ -147,25 +111,11 @@ class Timeline {
      * @param {boolean} adding
      */
     #click(at, adding) {
-        const { frames, lines, data } = this.context.run;
         const lane = this.#laneAt(at);
         if (!lane) return;
-        if (at.x < TOGGLE_WIDTH) {
-            const others = this.open.filter((thread) => thread !== lane.thread);
-            return this.go({
-                open: (lane.open ? others : [...others, lane.thread]).join(".") || "none",
-            });
-        }
-        if (at.x < GUTTER) return this.#dragged(at, at, adding);
-
-        const slice = this.#sliceAt(at);
-        if (!slice) return;
-        if ("span" in slice) return this.go({ region: data.regions[slice.span.region].path });
-        const isCall =
-            data.functions[frames.fn[slice.frame]]?.folded &&
-            frames.line[frames.parent[slice.frame]] >= 0;
-        const line = frames.line[isCall ? frames.parent[slice.frame] : slice.frame];
-        if (line >= 0) this.go(codeState(lines.fn[line], lines.file[line], lines.number[line]));
+        if (at.x < TOGGLE_WIDTH) this.#toggle(lane);
+        else if (at.x < GUTTER) this.#selectLanes([lane], adding);
+        else this.#choose(this.#sliceAt(lane, at));
     }
 
     /**
@@ -175,12 +125,26 @@ class Timeline {
      * @param {boolean} adding
      */
     #dragged(from, to, adding) {
-        const { state, run, selection } = this.context;
-        if (from.x >= GUTTER)
-            return this.go(rangeState(this.scale, [from.x - GUTTER, to.x - GUTTER]));
-
         const [top, bottom] = [Math.min(from.y, to.y), Math.max(from.y, to.y)];
         const lanes = this.lanes.filter((lane) => lane.bottom > top && lane.top <= bottom);
+
+        if (from.x < GUTTER) this.#selectLanes(lanes, adding);
+        else this.go(rangeState(this.scale, [from.x - GUTTER, to.x - GUTTER]));
+    }
+
+    /** @param {Lane} lane */
+    #toggle({ thread, open }) {
+        const others = this.open.filter((it) => it !== thread);
+        this.go({ open: (open ? others : [...others, thread]).join(".") || "none" });
+    }
+
+    /**
+     * Selecting what is selected already clears the filter.
+     * @param {Lane[]} lanes
+     * @param {boolean} adding
+     */
+    #selectLanes(lanes, adding) {
+        const { state, run, selection } = this.context;
         const { filter, numbers, ofThread } = run.members;
         const chosen = new Set(lanes.map((lane) => ofThread[lane.thread]));
         const kept = adding && state[filter] ? selection.hasMember : [];
@@ -188,102 +152,55 @@ class Timeline {
         this.go({ [filter]: list === state[filter] ? "" : list });
     }
 
-    #windowText() {
-        const { from, to } = this.window;
-        const { data } = this.context.run;
-        const whole = from <= data.from && to >= data.to;
-        return whole
-            ? ""
-            : [from, to].map((time) => secondsText(time, (to - from) / 1e4)).join("-");
+    /** @param {Slice | undefined} slice */
+    #choose(slice) {
+        const { run } = this.context;
+        if (!slice) return;
+        if ("visit" in slice) return this.go({ region: run.data.regions[slice.visit.region].path });
+
+        const { fn, file, number } = run.lines;
+        const line = run.lineToShow(slice.frame);
+        if (line !== NONE) this.go(codeState(fn[line], file[line], number[line]));
     }
 
-    /** @param {Partial<import("../ui/state.js").State>} changes */
-    go(changes) {
-        noteState({ window: this.#windowText() });
-        go(changes);
-    }
+    /** @param {KeyboardEvent} event */
+    #followKey(event) {
+        const { key } = event;
+        const right = Number(key === "ArrowRight") - Number(key === "ArrowLeft");
+        const down = Number(key === "ArrowDown") - Number(key === "ArrowUp");
 
-    /**
-     * @param {number} zoom above 1 shows less
-     * @param {number} pan a part of the width
-     */
-    move(zoom, pan) {
-        const { data } = this.context.run;
-        const before = this.window.to - this.window.from;
-        const length = Math.min(Math.max(before / zoom, LEAST_WINDOW), data.to - data.from);
-        const wanted = this.window.from + (before - length) * this.pivot + pan * length;
-        const from = clamp(wanted, data.from, data.to - length);
-
-        this.window = { from, to: from + length };
-        this.surface.redraw();
-        clearTimeout(this.#addressTimer);
-        this.#addressTimer = window.setTimeout(
-            () => noteState({ window: this.#windowText() }),
-            ADDRESS_DELAY_MS,
-        );
-    }
-
-    /** @param {Point} at */
-    #pivotAt({ x }) {
-        this.pivot = clamp((x - GUTTER) / this.scale.width, 0, 1);
-    }
-
-    /**
-     * Over the names the wheel scrolls, as usual.
-     * @param {WheelEvent} event
-     */
-    #wheel(event) {
-        if (this.surface.pointOf(event).x < GUTTER) return;
+        if (this.cursor && key === "Enter") this.#click(this.cursor, false);
+        else if (this.cursor && key === " ") this.#click({ ...this.cursor, x: 0 }, false);
+        else if ((right || down) && isShortCut(event)) this.#moveCursor(right, down);
+        else return;
         event.preventDefault();
-        const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
-        if (sideways) this.move(1, (event.deltaX || event.deltaY) / this.scale.width);
-        else this.move(WHEEL_ZOOM ** -event.deltaY, 0);
     }
 
-    /** @param {KeyboardEvent} event */
-    #zoomByKey(event) {
-        const moves = { w: [KEY_ZOOM, 0], s: [1 / KEY_ZOOM, 0], a: [1, -KEY_PAN], d: [1, KEY_PAN] };
-        const move = new Map(Object.entries(moves)).get(event.key.toLowerCase());
-        if (move && isShortCut(event)) this.move(move[0], move[1]);
-    }
-
-    /** @param {KeyboardEvent} event */
-    #moveCursor(event) {
+    /**
+     * @param {number} right
+     * @param {number} down
+     */
+    #moveCursor(right, down) {
         const { surface, lanes } = this;
-        const steps = {
-            ArrowLeft: [-8, 0],
-            ArrowRight: [8, 0],
-            ArrowUp: [0, -1],
-            ArrowDown: [0, 1],
-        };
-        const step = new Map(Object.entries(steps)).get(event.key);
+        const { x, y } = this.cursor ?? { x: GUTTER + this.scale.width / 2, y: 0 };
+        const current = lanes.findIndex((lane) => y < lane.bottom);
+        const { top, bandHeight } = lanes[clamp(current + down, 0, lanes.length - 1)];
 
-        if (this.cursor && event.key === "Enter") this.#click(this.cursor, false);
-        else if (this.cursor && event.key === " ") this.#click({ ...this.cursor, x: 0 }, false);
-        else if (step && isShortCut(event)) {
-            const { x, y } = this.cursor ?? { x: GUTTER + this.scale.width / 2, y: 0 };
-            const lane =
-                lanes[clamp(lanes.findIndex((it) => y < it.bottom) + step[1], 0, lanes.length - 1)];
-            this.cursor = { x: clamp(x + step[0], GUTTER, surface.width - 1), y: lane.top + 1 };
-            this.#pivotAt(this.cursor);
-            surface.reveal(lane.top - AXIS_HEIGHT, lane.bandHeight + AXIS_HEIGHT);
-            surface.showTip(this.cursor);
-        } else return;
-        event.preventDefault();
+        this.cursor = { x: clamp(x + right * CURSOR_STEP, GUTTER, surface.width - 1), y: top + 1 };
+        this.#pivotAt(this.cursor);
+        surface.reveal(top - AXIS_HEIGHT, bandHeight + AXIS_HEIGHT);
+        surface.showTip(this.cursor);
     }
 }
 
-/** @param {import("../ui/state.js").Context} context */
+/** @param {Context} context */
 function timelineLegend({ state, run }) {
-    const { regions, activities } = run.data;
-    return legend(
-        state.colour === "region"
-            ? regions.slice(0, REGIONS_IN_LEGEND).map(({ name }, id) => [regionColour(id), name])
-            : run.activities.map((activity) => [activityColour(activity), activities[activity]]),
-    );
+    if (state.colour !== "region") return legend(activityLabels(run, run.activities));
+    const regions = run.data.regions.slice(0, REGION_COLOURS);
+    return legend(Object.fromEntries(regions.map(({ name }, id) => [regionColour(id), name])));
 }
 
-/** @param {import("../ui/state.js").Context} context */
+/** @param {Context} context */
 export function timelineView(context) {
     const { state, run } = context;
     if (!threadsWithLanes(run).length) return [emptyNote("This result has no timeline.")];
@@ -293,7 +210,7 @@ export function timelineView(context) {
     const button = (label, click) => h("button", { click, "data-key": label }, label);
     const tools = toolbar(
         run.data.regions.length > 0 && choice(state, "colour", { Activity: "", Region: "region" }),
-        button("Show all", () => timeline.move(0, 0)),
+        button("Show all", () => timeline.window.move(0, 0)),
         button("Select what is shown", () =>
             timeline.go(rangeState(timeline.scale, [0, Infinity])),
         ),

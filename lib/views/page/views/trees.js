@@ -2,16 +2,24 @@
 
 import { functionRows, hottest } from "../model/rows.js";
 import { treeAround, wholeTree } from "../model/tree.js";
-import { activityColour } from "../ui/colours.js";
 import { h, replaceKeepingPlace } from "../ui/dom.js";
 import { showCount, showWeight } from "../ui/format.js";
 import { plainTable, tableRow } from "../ui/table.js";
 import { callersLink, choice, functionLink, hint, shareBar, toolbar } from "../ui/widgets.js";
 import { functionHeading } from "./code.js";
 
-/** @typedef {import("../model/tree.js").CallNode} CallNode */
-/** @typedef {import("../ui/state.js").Context} Context */
-/** @typedef {{node: CallNode, path: string, depth: number, open: boolean, left?: number}} TreeRow */
+/** @import { CallNode } from "../model/tree.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Context } from "../ui/state.js" */
+
+/**
+ * @typedef {object} TreeRow
+ * @property {CallNode} node
+ * @property {string} path
+ * @property {number} depth
+ * @property {boolean} open
+ * @property {number} [left]
+ */
 
 const CHILDREN_AT_ONCE = 30;
 const ROWS_OPENED_UNASKED = 80;
@@ -89,7 +97,7 @@ function treeTable(context, root, name, depthOpened) {
     const { state, run, selection } = context;
     const found = state.search ? run.matching(state.search) : undefined;
     const body = h("tbody");
-    /** @type {(title: string, kind: Column["kind"], cell: (node: CallNode) => import("../ui/dom.js").Child) => Column} */
+    /** @type {(title: string, kind: Column["kind"], cell: (node: CallNode) => Child) => Column} */
     const column = (title, kind, cell) => ({
         title,
         kind,
@@ -97,13 +105,11 @@ function treeTable(context, root, name, depthOpened) {
     });
     /** @type {(weight: number) => string} */
     const show = (weight) => (weight ? showWeight(selection, weight, root.weight) : "");
-    /** @type {(node: CallNode) => string} */
-    const colourOf = (node) => activityColour(selection.activityOf(node.frames[0]));
 
     /** @typedef {import("../ui/table.js").Column<TreeRow>} Column */
     /** @type {Column[]} */
     const columns = [
-        column("Share", "bar", (node) => shareBar(node.weight / selection.weight, colourOf(node))),
+        column("Share", "bar", (node) => shareBar(selection, node.weight, node.frames[0])),
         column("Total", "figure", (node) => show(node.weight)),
         ...(root.tree.upwards ? [] : [column("Self", "figure", (node) => show(node.self))]),
         { title: name, kind: "name", cell: (row) => treeNameCell(context, row, found, redraw) },
