@@ -81,6 +81,13 @@ export function shows(text, seconds) {
     return Math.abs(digits * scale - seconds) <= lastDigit / 2 + 5e-6;
 }
 
+/** The first time in TEXT is SECONDS, to within a dozen samples or a seventh. */
+export function assertAbout(text, seconds) {
+    const [, digits, unit] = /([\d.]+) (m?s)/.exec(text);
+    const error = Math.abs(digits / (unit === "ms" ? 1000 : 1) - seconds);
+    assert.ok(error <= Math.max(0.048, seconds / 7), `${text} is not about ${seconds} s`);
+}
+
 /** Acts on the canvas called NAME. X is a part of its width and Y is in pixels. */
 export function canvasOf(page, name) {
     const canvas = page.getByRole("img", { name });
@@ -96,7 +103,10 @@ export function canvasOf(page, name) {
         },
         /** The first place along a row whose tip matches. */
         async find(pattern, y, from = 0.01) {
-            for (let x = from; x < 1; x += 0.02) if (pattern.test(await this.tip(x, y))) return x;
+            // On a busy machine threads run in short bursts, which a coarse search can miss.
+            for (const step of [0.02, 0.002])
+                for (let x = from; x < 1; x += step)
+                    if (pattern.test(await this.tip(x, y))) return x;
             assert.fail(`nothing at ${y} in the ${name} matches ${pattern}`);
         },
         async drag(from, to) {

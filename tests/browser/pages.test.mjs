@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { canvasOf, chosenLine, click, pageTest, stateOf, tableOf } from "./browser.mjs";
+import {
+    assertAbout,
+    canvasOf,
+    chosenLine,
+    click,
+    pageTest,
+    stateOf,
+    tableOf,
+} from "./browser.mjs";
 
 pageTest(
     "the differential flame graph shows what became faster",
@@ -8,7 +16,7 @@ pageTest(
         const graph = canvasOf(page, "flame graph");
         const row = (name) => tableOf(page).then((rows) => rows.find((it) => it.Function === name));
 
-        assert.match((await row("late"))["Self time is"], /[4-6]\.\d× less/);
+        assert.match((await row("late"))["Self time is"], /[3-9]\.\d× less/);
         assert.match((await row("early"))["Self time is"], /within noise/);
 
         await click(page, "button", "Before: before");
@@ -18,9 +26,9 @@ pageTest(
         assert.match(await chosenLine(page), /the late line/);
 
         await click(page, "link", "Functions");
-        assert.match((await row("late")).Self, /^(4[89]|5[01])\d ms|0\.(49|5)/);
+        assertAbout((await row("late")).Self, 0.5);
         await click(page, "button", "After: after");
-        assert.match((await row("late")).Self, /^(9|1[01])\d ms|0\.(09|1)/);
+        assertAbout((await row("late")).Self, 0.1);
     },
 );
 

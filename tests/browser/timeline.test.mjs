@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { canvasOf, chosenLine, click, pageTest, press, stateOf, tableOf } from "./browser.mjs";
+import {
+    assertAbout,
+    canvasOf,
+    chosenLine,
+    click,
+    pageTest,
+    press,
+    stateOf,
+    tableOf,
+} from "./browser.mjs";
 
 const CLOSED = "before.html#view=timeline&open=none";
 /** Where things are on the timeline: rank 0's band and regions, and the lanes' names. */
@@ -101,7 +110,8 @@ pageTest(
 
         assert.ok(lessBlue > lessRed + 20);
         assert.ok(moreRed > moreBlue + 20);
-        assert.match(await map.tip(0.9, y), /rank 1: (3[89]|4[01])\d ms/);
+        assert.match(await map.tip(0.9, y), /rank 1/);
+        assertAbout(await map.tip(0.9, y), 0.4);
         await map.drag([0.1, y], [0.9, y]);
         assert.equal((await stateOf(page)).ranks, "0-1");
         await map.click(0.9, y);

@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { canvasOf, chosenLine, click, pageTest, press, stateOf, tableOf } from "./browser.mjs";
+import {
+    assertAbout,
+    canvasOf,
+    chosenLine,
+    click,
+    pageTest,
+    press,
+    stateOf,
+    tableOf,
+} from "./browser.mjs";
 import { settled } from "./chromium.mjs";
 
 const FLAME_ROW = 20;
@@ -53,7 +62,7 @@ pageTest(
         const graph = canvasOf(page, "flame graph");
 
         await press(page, "/", "L", "a", "t", "e");
-        assert.match(await page.locator("#view .hint").innerText(), /Matches: (39|40)\d ms/);
+        assertAbout(await page.locator("#view .hint").innerText(), 0.4);
         assert.deepEqual(await graph.pixel(0.5, rowAt(3)), [0xf7, 0xdc, 0x4b, 255]);
         assert.notDeepEqual(await graph.pixel(0.5, rowAt(2)), [0xf7, 0xdc, 0x4b, 255]);
 

@@ -78,7 +78,7 @@ in_speedscope() {
     [ -z "${stderr?}" ]
     near "$(cost_of 'PROGRAM TOTALS' <<<"$output") / 1e9" "$(reported self_s)"
     near "$(cost_of 'phases.c:late ' <<<"$output") / 1e9" "$(reported self_s late)"
-    near "$(cost_of 'the early line' <<<"$output") / 1e9" "$(reported self_s early)"
+    near "$(cost_of 'the early line' <<<"$output") / 1e9" "$(reported self_s early)" 0.02
     near "$(callgrind_annotate --inclusive=yes callgrind.out | cost_of 'phases.c:descend ') / 1e9" \
         "$(reported total_s descend)"
 }

@@ -41,7 +41,8 @@ in_browser() {
     run -0 hotline html "$PAGES/before" -o page.html
     [[ $output == *"sampled parts of your source"*"--no-source"* ]]
     grep -q 'the late line' page.html
-    run ! grep -q 'far from every sample' page.html
+    grep -q 'whose profile is known' "$PROGRAMS/phases.c"
+    run ! grep -q 'whose profile is known' page.html
 }
 
 @test "--no-source leaves the source out" {

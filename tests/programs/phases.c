@@ -37,8 +37,6 @@ HOT static void rest(void)
     MUST(usleep(200000));
 }
 
-// The page must not hold this line, which is far from every sample.
-
 static double scale_of(int argc, char **argv)
 {
     if (argc < 2)

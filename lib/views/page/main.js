@@ -77,7 +77,7 @@ function nextContext() {
             : runs.map((run) => new Selection(run, filters));
     const selection = selections[state.run === "before" ? 0 : runs.length - 1];
     const known = /^\d+$/.test(state.fn) && state.fn in selection.run.functions;
-const chosenFunction = known ? Number(state.fn) : undefined;
+    const chosenFunction = known ? Number(state.fn) : undefined;
 
     shown.ending.abort();
     shown = { selectionKey, selections, ending: new AbortController() };

@@ -38,7 +38,10 @@ function codePanes(selection, fn, at) {
     requestAnimationFrame(() => panes.forEach((pane) => pane.show(first)));
     const advice = !source.length && run.data.modules[run.functions[fn].module]?.advice;
     const nothing = "This page has neither lines nor code for these samples.";
-    return [advice && notice(advice), panes.length ? div("panes grow", elements) : emptyNote(nothing)];
+    return [
+        advice && notice(advice),
+        panes.length ? div("panes grow", elements) : emptyNote(nothing),
+    ];
 }
 
 /**
@@ -109,7 +112,5 @@ export function codeDock(context) {
     const enlarge = link({ ...VIEW_SETTINGS, view: "source" }, { class: "aside" }, "enlarge");
     const close = h("button", { click: () => go({ fn: "", at: "" }) }, "Close");
     const tools = toolbar(heading, callersLink(fn), enlarge, close);
-return h("section", { class: "dock" }, tools,
-        shownCode(context, fn),
-    );
+    return h("section", { class: "dock" }, tools, shownCode(context, fn));
 }

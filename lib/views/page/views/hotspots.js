@@ -45,7 +45,7 @@ function stackedBar(selection, weights, full) {
         const text = showWeight(selection, weight, full);
         const title = `${selection.run.data.activities[activity]} ${text}`;
         const colour = `var(--${activityColour(activity)})`;
-const style = `width:${(100 * weight) / full}%;background:${colour}`;
+        const style = `width:${(100 * weight) / full}%;background:${colour}`;
         return (
             weight > 0 && h("span", { style, title }, weight > LEAST_LABELLED_PART * full && text)
         );

@@ -48,7 +48,8 @@ class Timeline {
         surface.canvas.addEventListener("pointermove", (it) => this.#pivotAt(surface.pointOf(it)));
         // Over the names the wheel scrolls, as usual.
         surface.canvas.addEventListener("wheel", (event) => {
-            if (surface.pointOf(event).x >= GUTTER) this.window.followWheel(event, this.scale.width);
+            if (surface.pointOf(event).x >= GUTTER)
+                this.window.followWheel(event, this.scale.width);
         });
     }
 
