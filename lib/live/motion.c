@@ -17,6 +17,13 @@ const char *hl_mpi_call_of(const struct hl_model *model, const struct hl_look *l
     return model->functions.at[hl_stack_call(model, look->stack)].short_name;
 }
 
+static bool is_nap(const struct hl_model *model, hl_id stack)
+{
+    const char *function = model->functions.at[hl_stack_function(model, stack)].linkage_name;
+
+    return strstr(function, "nanosleep") || strstr(function, "sched_yield");
+}
+
 struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position *position)
 {
     const struct hl_position_record *record = position->record;
@@ -24,7 +31,10 @@ struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position
     uint32_t depth = 0;
 
     look.activity = model->stacks.at[look.stack].activity;
-    look.waiting = record->state == HL_FOUND_BLOCKED || look.activity != HL_ACTIVITY_WORK;
+    look.napping = is_nap(model, look.stack);
+    /* On crowded cores a thread whose nap is over counts as running long before it runs. */
+    look.waiting =
+        record->state == HL_FOUND_BLOCKED || look.activity != HL_ACTIVITY_WORK || look.napping;
     /* A library that waits counts its polls, so only the caller's values show progress. They also
      * stand for a short calculation, whose many instructions would seldom be met twice. */
     if (look.waiting || hl_is_in_maths_library(model, look.stack)) {

@@ -26,6 +26,7 @@ struct hl_look {
     const struct hl_position_record *record;
     hl_id stack;
     enum hl_activity activity;
+    bool napping;   /* in a sleep or a yield */
     bool waiting;   /* in the kernel, or in a call of MPI, OpenMP or a lock */
     hl_id place;    /* the stack; in some libraries, only the user's part */
     uint32_t state; /* a hash of what would change if it got on from there */

@@ -202,6 +202,10 @@ static struct hl_verdict on_standstill(const struct hl_scene *scene)
         return (struct hl_verdict){
             HL_VERDICT_UNSURE, xstrdup("Nothing that answered is moving, but not everything did."),
             list_ranks(scene, MOTION(SILENT))};
+    if (first->lead->typical->napping)
+        return about_rank(HL_VERDICT_STUCK, first->number,
+                          xasprintf("The job only sleeps: %s %s, and no local variable changes.",
+                                    who.text, what.text));
     return about_rank(HL_VERDICT_STUCK, first->number,
                       xasprintf("Nothing is moving: every thread is waiting. %s %s.",
                                 capitalised(who).text, what.text));

@@ -31,7 +31,8 @@ judge() {
     judge preloaded iterate
     says "Thread 0 is spinning in iterate"
     judge preloaded await_file
-    says "Nothing is moving"
+    says "The job only sleeps"
+    says "called from await_file"
 }
 
 @test "work is progress, be it one long loop, calls into libc, reading, or mostly sleep" {

@@ -82,7 +82,7 @@ blames_rank_2_of_hang() {
     has 1 "4 of 4 ranks answered" err
 }
 
-@test "signals to a preloaded launcher reach the ranks, kill no wrapper, and mix no lines" {
+@test "signals to a preloaded launcher reach the ranks and kill no wrapper" {
     # shellcheck disable=SC2016 # the wrapper expands it
     printf '#!/bin/bash\n"$@"\necho wrapper ended\n' >wrapper
     chmod +x wrapper
@@ -96,7 +96,19 @@ blames_rank_2_of_hang() {
         eventually has 2 "#[0-9]+ receive_first at $(at mpi_stalls.c RECEIVES) " err
         run -0 hotline where --watch 0.2 "$job"
         says "3 of 3 ranks answered"
-        run -1 grep -E "wrapper ended|.hotline: rank|^hotline: rank 2" out err
+        run -1 grep -E "wrapper ended|^hotline: rank 2" out err
+        stop
+    done
+}
+
+@test "long dumps from several ranks never mix within a line" {
+    gcc -O2 -g -pthread "$PROGRAMS/stalls.c" -lm -o stalls
+    for mpi in "${MPIS[@]}"; do
+        start env LD_PRELOAD="$LIBRARY" ENABLED_PROC=all "mpirun.$mpi" -n 3 ./stalls crowd
+        eventually has 3 ready out
+        kill -USR2 "$job"
+        eventually has 1503 "#[0-9] wait_for_pipe at $(at stalls.c READS) .*\)$" err
+        run -1 grep ".hotline: rank" err
         stop
     done
 }
