@@ -25,13 +25,16 @@ static const double least_explained_part = 0.1;
 
 enum { NAMED_FUNCTIONS = 2, LEAST_WAITING_HITS = 3, SECONDS_PER_HOUR = 3600 };
 
-/* The CPU time is exact: only its split into work and the rest is sampled. */
-static double variance_of(const struct hl_worker *worker)
+/* The CPU time is exact: only its split into work and the rest is sampled. On a busy
+ * machine a thread misses ticks, and the next sample gets all their weight: that adds to the error.
+ */
+static double variance_of(const struct hl_worker *worker, double intended_period)
 {
     double part = fmin(hl_fraction(worker->work, worker->cpu), 1);
     double period = hl_fraction(worker->cpu, (double)worker->hits);
+    double lumpiness = fmax(1, hl_fraction(period, intended_period));
 
-    return ((double)worker->hits * part * (1 - part) + 1) * period * period;
+    return ((double)worker->hits * part * (1 - part) + 1) * period * period * lumpiness;
 }
 
 static void divide_crew(const struct hl_crew *crew, struct hl_imbalance *imbalance)
@@ -49,12 +52,13 @@ static void divide_crew(const struct hl_crew *crew, struct hl_imbalance *imbalan
 bool hl_measure_imbalance(const struct hl_crew *crew, struct hl_imbalance *imbalance)
 {
     double count = (double)crew->workers.count, mean = 0, most = 0, most_cpu = 0, variance = 0;
+    double period = (double)crew->totals->model->processes.at[0].record.period;
 
     if (count < 2)
         return false;
     HL_EACH(worker, crew->workers) {
         mean += worker->work / count;
-        variance += variance_of(worker) / count;
+        variance += variance_of(worker, period) / count;
         most = fmax(most, worker->work);
         most_cpu = fmax(most_cpu, worker->cpu);
     }
