@@ -61,6 +61,12 @@ static void report(const struct hl_run_result *result, void *wants_page)
     hl_model_free(model);
 }
 
+static bool take_patience(const struct hl_option *option, const char *text, struct hl_error *error)
+{
+    return hl_take_duration(option, text, error) &&
+           (*(uint64_t *)option->target || hl_fail(error, "it must be longer than 0"));
+}
+
 /* The option's target is its setting. */
 static bool take_setting(const struct hl_option *option, const char *text, struct hl_error *error)
 {
@@ -103,7 +109,7 @@ int hl_command_run(int argc, char **argv)
         {"html", 0, NULL, "also write the page " HL_PAGE_NAME " into it", hl_take_flag,
          &wants_page},
         {"stuck-after", 0, "SECONDS", "say where the job is when it has not moved for this long",
-         hl_take_duration, &request.stuck_after_ns},
+         take_patience, &request.stuck_after_ns},
         {0},
     };
     const struct hl_usage usage = {

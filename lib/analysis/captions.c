@@ -153,6 +153,8 @@ static const char *verdict_of(const struct hl_model *model, struct hl_summary *s
     const struct hl_hotspot *start = hottest_work(summary);
     const char *balance = "", *advice = "";
 
+    if (model->hits < LEAST_HITS_FOR_A_VERDICT && model->blocked_weight > model->weight)
+        return "Mostly off the CPU.";
     if (model->hits < LEAST_HITS_FOR_A_VERDICT)
         return model->hits ? "Too few samples to judge by." : "No samples were taken.";
     if (start)

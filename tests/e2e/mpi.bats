@@ -216,3 +216,33 @@ ends_by_sigterm() {
         ends_by_sigterm mpirun.$mpi -n 2 hotline run "$BIN/counts_signals"
     done
 }
+
+@test "--stuck-after gives one verdict, on either side of the launcher" {
+    mpicc.mpich -O2 -g "$PROGRAMS/hang.c" -o hang
+    for command in "hotline run --stuck-after 0.5 mpirun.mpich -n 2" \
+        "mpirun.mpich -n 2 hotline run --stuck-after 0.5"; do
+        $command ./hang >/dev/null 2>err 3>&- &
+        job=$!
+        eventually grep -q 'Rank 1 is the likely culprit' err || stuck=no
+        kill $job
+        wait $job || true
+        [ "${stuck-yes}" = yes ]
+        [ "$(grep -c 'has been stuck' err)" -eq 1 ]
+        rm err
+    done
+}
+
+@test "the commands in docs/mpi.md work, with hydra standing in for srun" {
+    cp "$BIN/mpich/job" app
+    mkdir bin
+    printf '#!/bin/sh\nexec mpirun.mpich "$@"\n' >bin/mpirun
+    printf '#!/bin/sh\nexec mpirun.mpich -n 2 "$@"\n' >bin/srun
+    chmod +x bin/*
+    PATH=$PWD/bin:$PATH
+    sh -ec "$(doc_block docs/mpi.md sh)"
+    run -0 hotline report job.hotline
+    [[ $output == *"app, 2 ranks"* ]]
+    doc_block docs/mpi.md bash >batch
+    SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=256 bash batch
+    all_ranks_in profile-7 2 common_work
+}

@@ -145,7 +145,8 @@ start_listener() {
 }
 
 @test "bad settings are refused before the job starts" {
-    for option in --hz=fast --ranks=1-0 --delay=soon --storage= --dump-signals=KILL --event=nonsense; do
+    for option in --hz=fast --ranks=1-0 --delay=soon --storage= --dump-signals=KILL --event=nonsense \
+        --stuck-after=0; do
         run -2 hotline run "$option" touch started
         [[ ${lines[0]} == "hotline: ${option%=*}: "* ]]
     done
@@ -252,4 +253,10 @@ END
     run -0 hotline run --html -o result "$BIN/app"
     [[ $output == *"wrote result/hotline.html"* ]]
     grep -qi '<!doctype html' result/hotline.html
+}
+
+@test "the commands in docs/run.md work" {
+    cp "$BIN/app" .
+    sh -ec "$(doc_block docs/run.md sh)"
+    has_hits before/pc_hits_0.txt main
 }

@@ -8,7 +8,9 @@
 
 enum { MAX_LOOPS = 2, MAX_MODULES = 3, LEAST_LOOP_HITS = 10 };
 
-static const double least_loop_share = 0.15, least_module_share = 0.05;
+/* A loop is judged by its part of the work, as waiting for it does not make it matter less. */
+static const double least_loop_part = 0.2, least_loop_share = 0.02;
+static const double least_module_share = 0.05;
 
 static struct hl_symbols *symbols_of(const struct hl_model *model, hl_id site)
 {
@@ -28,10 +30,12 @@ static bool is_innermost(const struct hl_model *model, const struct hl_loop_tota
 }
 
 /* A stripped library is rarely the user's to change. */
-static bool is_hot_and_scalar(const struct hl_model *model, const struct hl_loop_total *total)
+static bool is_hot_and_scalar(const struct hl_model *model, const struct hl_loop_total *total,
+                              uint64_t all_work)
 {
     return total->loop->arithmetic.floating && !total->loop->arithmetic.vector_bits &&
            total->work.hits >= LEAST_LOOP_HITS &&
+           (double)total->work.weight >= least_loop_part * (double)all_work &&
            (double)total->work.weight >= least_loop_share * (double)model->weight &&
            hl_symbols_state(symbols_of(model, total->site)) >= HL_SYMBOLS_NAMES &&
            is_innermost(model, total);
@@ -99,7 +103,7 @@ void hl_find_scalar_loops(const struct hl_totals *totals, struct hl_summary *sum
     HL_VECTOR(struct hl_loop_total) scalar = {0};
 
     HL_EACH(total, totals->loops)
-        if (is_hot_and_scalar(totals->model, total))
+        if (is_hot_and_scalar(totals->model, total, summary->by_activity[HL_ACTIVITY_WORK]))
             HL_PUSH(scalar, *total);
     HL_SORT(scalar, most_work_first);
     for (size_t i = 0; i < scalar.count && i < MAX_LOOPS; i++)
