@@ -29,11 +29,12 @@ static void print_frame(const struct dump *dump, const struct hl_stack_frame *fr
 {
     const struct hl_model *model = dump->scene->model;
     const struct hl_site *site = &model->sites.at[frame->site];
+    const struct hl_model_function *function = &model->functions.at[frame->function];
     struct hl_phrase line = hl_name_line(model, frame->line);
 
     start_line(dump);
     hl_print(dump->out, HL_PLAIN, "  #%zu %.400s%s%s", depth,
-             model->functions.at[frame->function].name, *line.text ? " at " : "", line.text);
+             function->named ? function->name : "??", *line.text ? " at " : "", line.text);
     if (frame->inlined)
         hl_print(dump->out, HL_PLAIN, " (inlined)\n");
     else
