@@ -12,7 +12,7 @@ PRETTIER := tests/node_modules/.bin/prettier --config tests/prettier.json --log-
 TSC := tests/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 \
 	--lib es2022,dom,dom.iterable
 
-TIDY_FLAGS = $(HL_CPPFLAGS) -DHL_PRELOADED -DHL_PREFIX='""' -Itests/programs -fopenmp $(shell mpicc.openmpi --showme:compile) \
+TIDY_FLAGS = $(HL_CPPFLAGS) $(BINUTILS_CPPFLAGS) -DHL_PRELOADED -DHL_PREFIX='""' -Itests/programs -fopenmp $(shell mpicc.openmpi --showme:compile) \
 	-isystem $(BUILD)/conda/itt/include
 
 AARCH64_FILES = $(filter lib/runtime/arch/aarch64%.c,$(FILES))

@@ -46,9 +46,7 @@ static void print_warning(struct hl_listing *listing, const char *file)
 {
     static const char *const warnings[] = {
         [HL_SOURCE_MISSING] = "is not here. Say where it is with --source-dir or --path-map.",
-        [HL_SOURCE_CHANGED] =
-            "has changed since the run. These lines are the profile's copy of the "
-            "file as it was.",
+        [HL_SOURCE_CHANGED] = "has changed since the run; this is the profile's copy of it.",
         [HL_SOURCE_SUSPECT] = "is newer than the binary, so this text may not be what ran.",
     };
     enum hl_source_state state = hl_symbols_source_state(listing->symbols, file);
