@@ -30,12 +30,13 @@ def measure_latency() -> None:
 
 
 def proportional_bytes(pid: str) -> int:
-    """A process's memory, where each shared page counts in part."""
+    """The memory of a process and its descendants, where each shared page counts in part."""
     try:
         found = re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M)
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     except OSError:
         return 0
-    return int(found[1]) * 1024 if found else 0
+    return (int(found[1]) * 1024 if found else 0) + sum(map(proportional_bytes, children))
 
 
 def resolving(ranks: int, meter: Path) -> tuple[float, float]:

@@ -168,6 +168,9 @@ static enum outcome claim(struct hl_folder *folder, uint32_t rank, bool reusable
         return JOINED;
     if (hl_folder_has_others(folder) || (!reusable && owner_of(folder->control)))
         return TAKEN;
+    /* The earlier run's last rank may still be reporting. */
+    hl_folder_await_turn(folder);
+    set_lock(folder->control, LOCK_REPORT, F_UNLCK);
     folder->claimed = true;
     /* The id comes last: whoever reads it may start at once. */
     return set_older_run_aside(folder->name) && ftruncate(folder->control, ID_SIZE) == 0 &&

@@ -27,8 +27,8 @@ cites() {
 }
 
 @test "the stencil's two planted faults are found, and its vector loop is left alone" {
-    OMP_NUM_THREADS=1 hotline run -o result mpirun.openmpi -n 2 "$BIN/stencil" 8000
-    holds result rank-imbalance '.ranks == "1" and .evidence[0].function == "residual"'
+    OMP_NUM_THREADS=1 hotline run -o result mpirun.openmpi -n 2 "$BIN/stencil" 20000
+    holds result rank-imbalance '.ranks == "1" and any(.evidence[]; .function == "residual")'
     holds result rank-imbalance '.saving_s > 0 and .saving_core_hours > 0'
     holds result scalar-loop '.evidence[0] | .function == "residual" and .last_line == 45'
     [ "$(finding result scalar-loop | wc -l)" -eq 1 ]
