@@ -188,6 +188,10 @@ struct hl_tree hl_tree_of(const struct hl_model *model, struct hl_tree_options o
     for (hl_id id = 0; id < paths.all.count; id++)
         ids[id] = id;
     struct hl_cost *costs = hl_paths_tally(&paths, ids, paths.all.count, HL_TOTAL);
+    for (hl_id id = 0; options.bottom_up && id < paths.all.count; id++) {
+        costs[id].of[HL_SELF] = costs[id].of[HL_TOTAL];
+        costs[id].of[HL_BLOCKED_SELF] = costs[id].of[HL_BLOCKED_TOTAL];
+    }
     HL_RESERVE(tree.nodes, paths.all.count);
     for (hl_id id = 0; id < paths.all.count; id++)
         HL_PUSH(tree.nodes, (struct hl_tree_node){paths.all.at[id].key, paths.all.at[id].parent,

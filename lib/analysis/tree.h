@@ -16,7 +16,9 @@ struct hl_tree_node {
     hl_id function; /* HL_NONE in the root, and for the unknown callers of a cut-off stack */
     hl_id parent;   /* a lower id */
     hl_id first_child, next_sibling; /* largest first */
-    struct hl_cost cost;             /* its spread is of HL_TOTAL */
+    /* Its spread is of HL_TOTAL. Bottom-up, self and total are one: the self time of the function
+     * at the top, when it is called this way. */
+    struct hl_cost cost;
 };
 
 struct hl_tree {

@@ -25,8 +25,8 @@ setup_file() {
 @test "the one real change is found after a rebuild has moved the lines" {
     for by in function line loop; do
         holds '[.rows[] | select(.significant)] | length == 1 and
-               (.[0] | .function == "physics::Grid::relax" and (.before_s | near(0.3; 0.04)) and
-                       (.change_s | near(0.6; 0.06)))' diff --by $by "$BEFORE" "$AFTER"
+               (.[0] | .function == "physics::Grid::relax" and (.before_s | about(0.3)) and
+                       (.change_s | about(0.6)))' diff --by $by "$BEFORE" "$AFTER"
     done
     run -0 hotline diff --by line "$BEFORE" "$AFTER"
     [[ $output == *"calls.cpp:$(($(line_of RELAX) + 4)) "*" $(line_of RELAX) "*'x slower'* ]]

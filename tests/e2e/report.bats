@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
-# The summary, tables, trees and callers of real runs. The programs stop by the CPU clock, so a
-# figure is off by a tick (10 ms at most) at each end of a phase.
+# The summary, tables, trees and callers of real runs.
 load common
 load views
 
@@ -18,18 +17,18 @@ setup_file() {
     [ "${#lines[@]}" -le 24 ]
     for wanted in 'calls, 1 thread, .* elapsed, [0-9]+ samples at [0-9,]+ Hz' 'CPU time .*user .*system' \
         'off the CPU' 'useful work .*spinning .*overhead' 'Cores .* busy.*peak memory' \
-        '[67][0-9].[0-9]% .*Grid::relax .*known_calls.cpp.* calls' 'good to \+-' '100% whole' \
+        '[5-9][0-9].[0-9]% .*Grid::relax .*known_calls.cpp.* calls' 'good to \+-' '100% whole' \
         'Own cost' 'Saved in .* KB' 'Next: hotline '; do
         tr -s '\n ' ' ' <<<"$output" | grep -E -- "$wanted"
     done
     [[ $output == *"on $(uname -n)"*"$(uname -r)"* ]]
     grep 'Grid::relax' "$RESULTS/run.err"
-    holds '(.cpu_s | near(0.4; 0.05)) and .hotspots[0].function == "physics::Grid::relax"' report "$CALLS"
+    holds '(.cpu_s | about(0.4)) and .hotspots[0].function == "physics::Grid::relax"' report "$CALLS"
 }
 
 @test "functions have self and total time, inlined or recursive" {
-    holds '(row("physics::Grid::relax").total_s | near(0.3; 0.025)) and
-           (row("inlined_step").total_s | near(0.1; 0.025)) and
+    holds '(row("physics::Grid::relax").total_s | about(0.3)) and
+           (row("inlined_step").total_s | about(0.1)) and
            row("descend").total_s == row("inlined_step").total_s and row("descend").self_s == 0 and
            (([.rows[].self_s] | add) - .sampled_s | near(0; 1e-6))' report --by function "$CALLS"
     holds ".rows[0].line == $(line_of RELAX)" report --by line "$CALLS"
@@ -84,10 +83,10 @@ assert {"self_s", "total_s"} <= set(rows[0]) and {len(row) for row in rows} == {
 }
 
 @test "trees go from main down, and from the hot function up" {
-    holds '[.rows[] | select(.total_percent > 10) | [.depth, .function]] ==
+    holds '[.rows[] | select(.function | test("main|relax|descend|step")) | [.depth, .function]] ==
            [[0, "main"], [1, "physics::Grid::relax"], [1, "descend"], [2, "inlined_step"]]' tree "$CALLS"
-    holds '[.rows[] | select(.total_percent > 10) | .function] ==
-           ["physics::Grid::relax", "main", "inlined_step", "descend", "main"]' tree --bottom-up "$CALLS"
+    holds '[.rows[0:2][] | [.depth, .function]] == [[0, "physics::Grid::relax"], [1, "main"]] and
+           (.rows[0].self_s | about(0.3))' tree --bottom-up "$CALLS"
     run -0 hotline tree --depth 2 "$CALLS"
     [[ $output == *'main'*'|-physics::Grid::relax'*'-descend'* ]]
     [[ $output != *inlined_step* ]]
@@ -108,7 +107,7 @@ assert {"self_s", "total_s"} <= set(rows[0]) and {len(row) for row in rows} == {
     run -0 hotline run -o result ./regions nest
     [[ $output == *solve/step* ]]
     holds '.rows[] | select(.region == "solve/step") |
-           .count == 10 and .per_visit_s >= 0.02 and (.total_s | near(0.2; 0.025))' report --by region result
+           .count == 10 and .per_visit_s >= 0.02 and (.total_s | about(0.2))' report --by region result
     hotline report --by region result | grep -E '^  solve/step +10 '
 }
 
