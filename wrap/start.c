@@ -10,6 +10,17 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 
+/* Before glibc 2.31, clock_gettime crashes until libc's own initialiser has run. */
+#if defined(HL_LINKED) && !__GLIBC_PREREQ(2, 31)
+#define FIRST_INITIALISERS ".init_array.00000"
+#define FOLLOWS_DESTRUCTORS
+#else
+#define FIRST_INITIALISERS ".preinit_array"
+#endif
+#ifdef HL_STATIC
+#define FOLLOWS_DESTRUCTORS
+#endif
+
 extern void *__libc_stack_end;
 
 static void on_normal_exit(int status, void *unused)
@@ -56,7 +67,7 @@ static void start(int count, char **arguments, char **environment)
      * Linked and preloaded at once, the copy that starts first serves both. */
     if (!getauxval(AT_SECURE) && fpathconf(-1, HOTLINE_QUESTION_) < 0)
         hl_start(arguments, environment, own_library());
-#ifndef HL_STATIC
+#ifndef FOLLOWS_DESTRUCTORS
     /* The first to be registered runs last, after every destructor. */
     if (hl_is_active())
         on_exit(on_normal_exit, NULL);
@@ -87,9 +98,9 @@ const char *__asan_default_options(void)
 
 #else
 
-/* Runs before the constructors of the program and of its libraries. */
+/* Runs before the constructors of the program and, if it can, of its libraries. */
 static void (*const initialiser)(int, char **, char **)
-    __attribute__((section(".preinit_array"), used)) = start;
+    __attribute__((section(FIRST_INITIALISERS), used)) = start;
 
 /* The reference to it makes the linker take the runtime from its archive. */
 int __real_main(int count, char **arguments, char **environment);
@@ -101,7 +112,7 @@ HL_WRAPPER_CODE int __wrap_main(int count, char **arguments, char **environment)
 
 #endif
 
-#ifdef HL_STATIC
+#ifdef FOLLOWS_DESTRUCTORS
 /* Here libc registers the destructors before we start; a handler added while they run comes after.
  */
 static void __attribute__((destructor)) follow_destructors(void)
