@@ -1,5 +1,5 @@
-/* What the kernel told the process when it started. It is read once, because getauxval sets errno for
- * an entry that a kernel lacks. */
+/* What the kernel told the process when it started. It is read once, because getauxval sets errno
+ * for an entry that a kernel lacks. */
 #ifndef HL_RUNTIME_AUXILIARY_H
 #define HL_RUNTIME_AUXILIARY_H
 

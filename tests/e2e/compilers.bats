@@ -37,9 +37,9 @@ at_every_level() {
 
 @test "Rust, with both kinds of names demangled" {
     profiles layers.rs rustc -C opt-level=0
-    grep -q 'layers::outer;layers::inner' folded
+    grep -q 'layers::outer;layers::inner' stacks
     profiles layers.rs rustc -C opt-level=3 -C symbol-mangling-version=v0
-    grep -q 'layers::outer;layers::inner' folded
+    grep -q 'layers::outer;layers::inner' stacks
 }
 
 @test "bfd, gold and lld, preloaded, linked and static" {

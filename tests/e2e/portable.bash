@@ -10,10 +10,10 @@ build_into() {
 has_whole_layers() {
     local line
     line=$(line_of HOT "portable/$1")
-    hotline export --format folded . >folded
-    cat pc_hits_0.txt folded
+    hotline export --format folded . >stacks
+    cat pc_hits_0.txt stacks
     [ $((2 * $(hits_in pc_hits_0.txt " $1: +$line: .*inner"))) -gt "$(hits_in pc_hits_0.txt inner)" ]
-    [ "$(grep -c inner folded)" -eq "$(grep -c 'outer[^;]*;[^;]*inner' folded)" ]
-    run ! grep -F '[callers unknown]' folded
+    [ "$(grep -c inner stacks)" -eq "$(grep -c 'outer[^;]*;[^;]*inner' stacks)" ]
+    run ! grep -F '[callers unknown]' stacks
     rm pc_hits_*
 }

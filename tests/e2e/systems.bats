@@ -25,7 +25,7 @@ END
 # command_works BUILD: that build's command names lines, and disassembles.
 command_works() {
     gcc -O2 -g -fopenmp "$PROGRAMS/portable/layers.c" -o layers
-    PATH=$1/bin:$PATH XDG_CACHE_HOME=$PWD/cache
+    export PATH=$1/bin:$PATH XDG_CACHE_HOME=$PWD/cache
     HOTLINE_BIN=$1/bin/hotline profiled ./layers
     hotline annotate inner . | grep -w imul
     has_whole_layers layers.c
@@ -55,11 +55,11 @@ with_binutils() {
     done
 }
 
-@test "on glibc 2.28, the host programs pass" {
+@test "on glibc 2.28, the host programs that lean on libc pass" {
     use_old_system
     HOTLINE_TEST_BUILD=$OLD_BUILD "$ROOT/tests/hosts/check.py" --cross "$PWD/old-" --modes preloaded,linked,static \
-        cancels_threads dlopen_churn ends_by_sigterm forks_workers main_ends_first own_allocator \
-        own_sigprof_timer spawns_children switches_coroutines threads_made_by_libc works_outside_main
+        cancels_threads dlopen_churn forks_workers main_ends_first own_allocator spawns_children \
+        threads_made_by_libc works_outside_main
 }
 
 @test "built by Clang, the runtime and the command work" {

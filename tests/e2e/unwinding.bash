@@ -1,4 +1,6 @@
 # Builds the programs of tests/programs/unwind on the unwinder alone, and runs their scenarios.
+# shellcheck disable=SC2154 # bats sets output and status
+
 SOURCES=$PROGRAMS/unwind
 
 # with_unwinder BUILD COMPILER [ARGUMENT...]: compiles with the objects of the build folder BUILD.
@@ -10,13 +12,13 @@ with_unwinder() {
 # build_plugins COMPILER...: makes the libraries that loaded_modules asks for.
 build_plugins() {
     local plugin=("$@" -O2 -shared -fPIC "$SOURCES/plugin.c")
-    "${plugin[@]}" -DFRAME=200 -Wl,--build-id=0x0a0b0c0d,-z,separate-code -o small.so
+    "${plugin[@]}" -Wl,--build-id=0x0a0b0c0d,-z,separate-code -o small.so
     "${plugin[@]}" -DFRAME=400 -Wl,--build-id=0x01020304,-z,separate-code -o large.so
-    "${plugin[@]}" -DFRAME=200 -Wl,--build-id=none -o small_no_id.so
+    "${plugin[@]}" -Wl,--build-id=none -o small_no_id.so
     "${plugin[@]}" -DFRAME=400 -Wl,--build-id=none -o large_no_id.so
-    "${plugin[@]}" -DFRAME=200 -Wl,-Ttext-segment=0x30000000 -o prelinked.so
-    "${plugin[@]}" -DFRAME=200 -Wl,-z,max-page-size=0x400000 -o wide.so
-    "${plugin[@]}" -DFRAME=200 -nostdlib -Wl,--build-id=none,-T,"$SOURCES/headless.ld" -o headless.so
+    "${plugin[@]}" -Wl,-Ttext-segment=0x30000000 -o prelinked.so
+    "${plugin[@]}" -Wl,-z,max-page-size=0x400000 -o wide.so
+    "${plugin[@]}" -nostdlib -Wl,--build-id=none,-T,"$SOURCES/headless.ld" -o headless.so
 }
 
 # passes_scenarios COMMAND...: all that the program lists, but for those that match $EXCEPT.
@@ -33,7 +35,6 @@ passes_scenarios() {
 
 # figure NAME: the number after that word in $output.
 figure() {
-    # shellcheck disable=SC2154 # bats sets it
     grep -Eo "\b$1 [0-9]+" <<<"$output" | tail -1 | cut -d' ' -f2
 }
 

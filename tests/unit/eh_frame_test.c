@@ -101,18 +101,16 @@ static void leaves_unknown_what_it_cannot_reduce(void **state)
     assert_false(row.is_root);
 }
 
-static void tells_roots_and_blank_entries(void **state)
+static void tells_roots(void **state)
 {
     (void)state;
     ONE_FUNCTION(UNDEFINED, dwarf.return_address);
     assert_true(table_row(&table, 0, &row));
     assert_true(row.is_root);
-    assert_false(row.is_blank);
 
     ONE_FUNCTION(0, 0, 0);
     assert_true(table_row(&table, 0, &row));
     assert_false(row.is_root);
-    assert_true(row.is_blank);
 }
 
 static void refuses_malformed_instructions(void **state)
@@ -252,7 +250,7 @@ int main(void)
         cmocka_unit_test(reduces_the_expression_of_a_linkage_table),
         cmocka_unit_test(reduces_the_expressions_of_a_realigned_frame),
         cmocka_unit_test(leaves_unknown_what_it_cannot_reduce),
-        cmocka_unit_test(tells_roots_and_blank_entries),
+        cmocka_unit_test(tells_roots),
         cmocka_unit_test(refuses_malformed_instructions),
         cmocka_unit_test(finds_every_function_and_no_gap),
         cmocka_unit_test(agrees_with_a_model_on_random_programs),

@@ -56,7 +56,7 @@ struct interpreter {
     struct hl_cursor code; /* its failure stands for any other, too */
     uintptr_t pc;
     uintptr_t row_start, row_end;
-    bool passed_pc, uses_pc, changed;
+    bool passed_pc, uses_pc;
     unsigned remembered_count;
     struct state state, initial, *remembered;
 };
@@ -204,11 +204,9 @@ static void execute_extended(struct interpreter *self, uint8_t operation)
 static bool run(struct interpreter *self, struct hl_cursor code)
 {
     self->code = code;
-    self->changed = false;
     while (!self->passed_pc && hl_cursor_has_more(&self->code)) {
         uint8_t operation = hl_take_unsigned(&self->code, 1), operand = operation & OPERAND_BITS;
 
-        self->changed |= operation != DW_CFA_nop;
         if (operation >= DW_CFA_restore)
             define_register(self, DW_CFA_restore_extended, hl_arch_register(operand));
         else if (operation >= DW_CFA_offset)
@@ -260,6 +258,5 @@ bool hl_cfi_row(const struct hl_fde *fde, uintptr_t pc, struct hl_row *row)
     finish(&self.state, return_register, row);
     row->start = self.uses_pc ? pc : self.row_start;
     row->end = self.uses_pc ? pc + 1 : self.row_end;
-    row->is_blank = !self.changed;
     return true;
 }

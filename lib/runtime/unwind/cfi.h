@@ -8,8 +8,7 @@
 /* What the table says about a run of instructions. */
 struct hl_row {
     uintptr_t start, end;
-    bool is_root;  /* the function has no caller */
-    bool is_blank; /* the entry has no instructions: the function claims never to touch the stack */
+    bool is_root; /* the function has no caller */
     struct hl_rule rule;
 };
 

@@ -92,13 +92,14 @@ bool hl_code_writes(const struct hl_instruction *instruction, unsigned reg)
     return instruction->clobbered & hl_register_bit(reg);
 }
 
-uintptr_t hl_code_frameless_until(struct hl_window *window, uintptr_t start, uintptr_t end)
+uintptr_t hl_code_keeps_until(struct hl_window *window, unsigned reg, uintptr_t start,
+                              uintptr_t end)
 {
     for (int i = 0; i < LONGEST_PROLOGUE && start < end; i++) {
         struct hl_instruction instruction = hl_code_decode(window, start);
         if (instruction.size == 0)
             break;
-        if (instruction.flow == HL_FLOW_NEXT && hl_code_writes(&instruction, HL_SP))
+        if (instruction.flow == HL_FLOW_NEXT && hl_code_writes(&instruction, reg))
             return start + 1;
         start += instruction.size;
     }

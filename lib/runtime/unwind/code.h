@@ -23,7 +23,9 @@ uintptr_t hl_code_callee(struct hl_window *window, const struct hl_instruction *
 /* Whether INSTRUCTION changes REG. */
 bool hl_code_writes(const struct hl_instruction *instruction, unsigned reg);
 
-/* Where the prologue of the function in [START, END) has first moved the stack pointer; or END. */
-uintptr_t hl_code_frameless_until(struct hl_window *window, uintptr_t start, uintptr_t end);
+/* The first address in [START, END) by which REG has been changed; or END. Only the length of a
+ * prologue is looked at. */
+uintptr_t hl_code_keeps_until(struct hl_window *window, unsigned reg, uintptr_t start,
+                              uintptr_t end);
 
 #endif

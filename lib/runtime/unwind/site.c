@@ -63,9 +63,9 @@ static bool is_believable(struct inquiry *self, const struct hl_fde *fde)
     /* glibc's lazy binding on aarch64 has the return address in the caller's frame. */
     if (!hl_value_is_known(sp) || (!sp.loads && is_saved_on(pc, sp.base) && pc.offset >= sp.offset))
         return false;
-    /* Assembly often has the directives that open and close an entry, and none in between. */
-    if (self->row.is_blank)
-        self->row.end = hl_code_frameless_until(&self->code, fde->start, fde->end);
+    /* Assembly often has directives at its start and its end, and none in between. */
+    if (self->row.start == fde->start)
+        self->row.end = hl_code_keeps_until(&self->code, sp.base, fde->start, self->row.end);
     return self->address < self->row.end;
 }
 

@@ -1,4 +1,8 @@
 /* Calls back from a frame of FRAME bytes. With any FRAME above 128 the code has the same length. */
+#ifndef FRAME
+#define FRAME 200
+#endif
+
 void call_back(void (*callback)(void))
 {
     volatile char frame[FRAME];
