@@ -3,6 +3,15 @@
 #define PACKAGE "hotline" /* bfd.h insists on one */
 #include <bfd.h>
 
+/* A static libbfd 2.46 passes NULL, which an older libiberty beside it does not expect. */
+void __real_objalloc_free(void *pool);
+void __wrap_objalloc_free(void *pool);
+void __wrap_objalloc_free(void *pool)
+{
+    if (pool)
+        __real_objalloc_free(pool);
+}
+
 static void ignore_complaint(const char *format, va_list arguments)
 {
     (void)format;

@@ -38,7 +38,8 @@ command_works() {
 with_binutils() {
     local prefix=$BUILD/conda/binutils-$1 folder=$BUILD/binutils-$1
     needs_conda "binutils-$1"
-    build_into "$folder" CFLAGS=-O0 CPPFLAGS="-isystem $prefix/include" LDFLAGS="-no-pie -L$prefix/lib" command
+    build_into "$folder" CFLAGS=-O0 CPPFLAGS="-isystem $prefix/include" LDFLAGS="-no-pie -L$prefix/lib" \
+        TESTS=tests/unit/libbfd_test.c command check
     ln -sfn ../lib "$folder/lib"
     run ! grep libbfd < <(readelf -d "$folder/bin/hotline")
     command_works "$folder"
