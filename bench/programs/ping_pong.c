@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { BATCHES = 15, ROUNDS_PER_LOOK = 16 };
+
 // A batch spans several samples, so its time includes their cost.
-enum { BATCHES = 15, ROUNDS = 50000 };
+static const double batch_seconds = 0.04;
 
 static int ascending(const void *a, const void *b)
 {
@@ -15,16 +17,19 @@ static int ascending(const void *a, const void *b)
 
 static double time_batch(int rank)
 {
-    double message = 0, start = MPI_Wtime();
+    double start = MPI_Wtime();
+    int rounds = 0;
 
-    for (int round = 0; round < ROUNDS; round++) {
-        if (rank == 0)
-            MPI_Send(&message, 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
-        MPI_Recv(&message, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    for (int goes_on = 1; goes_on; rounds++) {
+        if (rank == 0) {
+            goes_on = rounds % ROUNDS_PER_LOOK || MPI_Wtime() < start + batch_seconds;
+            MPI_Send(&goes_on, 1, MPI_INT, 1, 0, MPI_COMM_WORLD);
+        }
+        MPI_Recv(&goes_on, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         if (rank == 1)
-            MPI_Send(&message, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
+            MPI_Send(&goes_on, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
     }
-    return (MPI_Wtime() - start) / (2 * ROUNDS);
+    return (MPI_Wtime() - start) / (2 * rounds);
 }
 
 int main(int argc, char **argv)

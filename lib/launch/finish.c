@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "format/part.h"
+#include "launch/names.h"
 #include "launch/program.h"
 
 #include <errno.h>

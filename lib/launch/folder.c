@@ -1,13 +1,10 @@
 #include "launch/folder.h"
 
-#include "format/profile.h"
+#include "launch/names.h"
 #include "symbols/symbols.h"
 
-#include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <libiberty/libiberty.h>
 #include <limits.h>
@@ -20,35 +17,9 @@
 /* The bytes of the control file that are locked. */
 enum lock { LOCK_CLAIM, LOCK_PRESENCE, LOCK_REPORT };
 
-enum { ID_SIZE = sizeof "0123456789abcdef\n" - 1, LONGEST_NAME = 48 };
+enum { ID_SIZE = sizeof "0123456789abcdef\n" - 1 };
 
 enum outcome { JOINED, TAKEN, FAILED };
-
-hl_names hl_names_in(const char *path, const char *pattern)
-{
-    hl_names names = {0};
-    DIR *folder = opendir(path);
-
-    if (!folder)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (fnmatch(pattern, entry->d_name, FNM_PERIOD | FNM_EXTMATCH) == 0)
-            HL_PUSH(names, xstrdup(entry->d_name));
-    closedir(folder);
-    return names;
-}
-
-void hl_names_free(hl_names *names)
-{
-    HL_EACH(name, *names)
-        free(*name);
-    free(names->at);
-}
-
-char *hl_profile_of_rank(const char *path, uint32_t rank)
-{
-    return xasprintf("%s/pc_hits_%u" HL_PROFILE_SUFFIX, path, rank);
-}
 
 static struct flock lock_on(enum lock byte, short type)
 {
@@ -121,32 +92,10 @@ static bool awaits_rank(const struct hl_folder *folder, uint32_t rank)
     return awaits;
 }
 
-static char *numbered(const char *stem, unsigned number)
-{
-    return xasprintf("%s-%03u", stem, number);
-}
-
-/* Of the entries STEM-NUMBER in PARENT; 0 if there are none. STEM has no wildcards. */
-static unsigned highest_number(const char *parent, const char *stem)
-{
-    char *pattern = concat(stem, "-+([0-9])", NULL);
-    hl_names names = hl_names_in(parent, pattern);
-    unsigned highest = 0;
-
-    HL_EACH(name, names) {
-        unsigned long number = strtoul(*name + strlen(stem) + 1, NULL, 10);
-        if (number > highest && number < INT_MAX)
-            highest = (unsigned)number;
-    }
-    hl_names_free(&names);
-    free(pattern);
-    return highest;
-}
-
 static bool set_older_run_aside(const char *name)
 {
     hl_names files = hl_names_in(name, "@(pc_hits_*|" HL_SHARED_SYMBOLS_NAME "|" HL_PAGE_NAME ")");
-    char *aside = xasprintf("%s/previous-%03u", name, highest_number(name, "previous") + 1);
+    char *aside = xasprintf("%s/previous-%03u", name, hl_highest_number(name, "previous") + 1);
     bool moved = !files.count || mkdir(aside, ACCESSPERMS) == 0;
 
     HL_EACH(file, files) {
@@ -224,34 +173,23 @@ static enum outcome enter_first_free(struct hl_folder *folder, const char *first
     unsigned number = dash ? (unsigned)strtoul(dash + 1, NULL, 10) : 1;
     enum outcome outcome;
 
-    while ((outcome = enter(folder, numbered(stem, number++), rank, false)) == TAKEN)
+    while ((outcome = enter(folder, hl_numbered_name(stem, number++), rank, false)) == TAKEN)
         continue;
     free(stem);
     return outcome;
 }
 
-/* Only what needs no quoting, in a shell or in a pattern. */
-static char *stem_for(const char *program)
-{
-    char *stem = xasprintf("hotline-%.*s", LONGEST_NAME, lbasename(program));
-
-    for (char *letter = stem; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && !strchr("-.+", *letter))
-            *letter = '_';
-    return stem;
-}
-
 /* The next number; or the last one, if ranks that came earlier have claimed it. */
 static char *propose_name(const char *program, uint64_t run_id)
 {
-    char *stem = stem_for(program);
-    unsigned highest = highest_number(".", stem);
-    char *name = numbered(stem, highest);
+    char *stem = hl_stem_for(program);
+    unsigned highest = hl_highest_number(".", stem);
+    char *name = hl_numbered_name(stem, highest);
     int control = open_control(name, 0);
 
     if (control < 0 || owner_of(control) != run_id) {
         free(name);
-        name = numbered(stem, highest + 1);
+        name = hl_numbered_name(stem, highest + 1);
     }
     if (control >= 0)
         close(control);

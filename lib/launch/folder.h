@@ -8,7 +8,6 @@
 #define HL_LAUNCH_FOLDER_H
 
 #include "base/error.h"
-#include "base/vector.h"
 #include "settings/launcher.h"
 
 #define HL_PAGE_NAME "hotline.html"
@@ -42,15 +41,5 @@ void hl_folder_count_report(const struct hl_folder *folder);
 void hl_folder_discard(const struct hl_folder *folder);
 
 void hl_folder_close(struct hl_folder *folder);
-
-/* The path of RANK's own profile in the folder at PATH, to be freed. */
-char *hl_profile_of_rank(const char *path, uint32_t rank);
-
-typedef HL_VECTOR(char *) hl_names;
-
-/* The entries of the folder at PATH that match PATTERN, as a shell would; none if it is unreadable.
- */
-hl_names hl_names_in(const char *path, const char *pattern);
-void hl_names_free(hl_names *names);
 
 #endif

@@ -1,6 +1,6 @@
 #include "launch/profiles.h"
 
-#include "launch/folder.h"
+#include "launch/names.h"
 
 #include <fcntl.h>
 #include <libiberty/libiberty.h>

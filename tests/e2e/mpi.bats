@@ -242,7 +242,7 @@ ends_by_sigterm() {
     sh -ec "$(doc_block docs/mpi.md sh)"
     run -0 hotline report job.hotline
     [[ $output == *"app, 2 ranks"* ]]
-    doc_block docs/mpi.md bash >batch
-    SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=256 bash batch
+    doc_block docs/mpi.md bash >job.sh
+    SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=256 bash job.sh
     all_ranks_in profile-7 2 common_work
 }
