@@ -6,6 +6,8 @@
 
 #include <libiberty/libiberty.h>
 
+enum { MOST_WRAPPER_FRAMES = 4 };
+
 enum runtime { NO_RUNTIME, IN_MPI, IN_OPENMP, IN_LOCK };
 
 /* The stretch that a stack's innermost frame belongs to. */
@@ -112,9 +114,11 @@ static bool is_called_back(const struct stretch *outer, const struct step *step)
     /* In a static program, modules tell nothing. */
     if (step->module == outer->module)
         return outer->runtime == IN_OPENMP && step->caller->own.calls_back;
+    if (step->module == step->caller_module) /* as inside the program's own malloc */
+        return false;
     /* MPI brings along libraries beyond counting, so here it is the user's that must be known. */
     if (outer->runtime != IN_OPENMP)
-        return site->in_user_module && step->module != step->caller_module;
+        return site->in_user_module;
     /* A body may end in a jump to memset. The runtime's own calls of libc are direct ones. */
     return site->library != HL_LIBRARY_SYSTEM ||
            (step->caller->library == HL_LIBRARY_OPENMP && !step->caller->callee.known &&
@@ -186,10 +190,13 @@ static hl_id skip_wrappers(const struct classifier *classifier, hl_id stack, con
     const struct hl_stack *stacks = classifier->model->stacks.at;
     hl_id outside = stack;
 
-    for (int frames = 0; frames < 4 && stack != HL_NONE; frames++, stack = stacks[stack].caller) {
+    for (int frames = 0; frames < MOST_WRAPPER_FRAMES && stack != HL_NONE;
+         frames++, stack = stacks[stack].caller) {
         const struct hl_site_traits *site = &classifier->sites[stacks[stack].site];
         if (classifier->stretches[stack].runtime != NO_RUNTIME)
             break;
+        if (site->callee.mpi_call == call)
+            outside = stack;
         if (site->own.mpi_call == call || (site->library == HL_LIBRARY_HOTLINE && outside == stack))
             outside = stacks[stack].caller;
     }

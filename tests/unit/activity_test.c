@@ -90,6 +90,8 @@ static void wrappers_are_a_part_of_the_call(void **state)
     (void)state;
     assert_class("main@a.c:3;libhotline.so!MPI_Init;libhotline.so!start;libmpi.so.40!PMPI_Init",
                  "MPI: main;MPI_Init from line 3");
+    assert_class("main@a.c:3->MPI_Init;start@wrap.c:9;libmpi.so.40!PMPI_Init",
+                 "MPI: main;MPI_Init from line 3");
     assert_class("main@a.c:3;MPI_Send@tool.c:80;libmpi.so.40!PMPI_Send",
                  "MPI: main;MPI_Send from line 3");
 }
@@ -119,6 +121,8 @@ static void callbacks_are_work(void **state)
     assert_class("main;libsolver.so!dot;libmpi.so.40!PMPI_Allreduce;libsolver.so!add",
                  "work: main;dot;MPI_Allreduce;add");
     assert_class("main;libmpi.so.40!PMPI_Isend;malloc;arena_grow", "MPI: main;MPI_Isend");
+    assert_class("main;libgomp.so.1!GOMP_task;malloc;arena_grow",
+                 "OpenMP overhead: main;[OpenMP runtime]");
     assert_class("libgomp.so.1!?thread_start;libblas.so!kernel", "work: [OpenMP runtime];kernel");
     assert_class("main;libgomp.so.1!GOMP_parallel;libc.so.6!?memset",
                  "work: main;[OpenMP runtime];?memset");

@@ -170,10 +170,13 @@ static void mention_missing_ranks(const hl_plan *plan, const char *ranks, struct
             (!ranks || hl_ranks_contain(ranks, rank)))
             HL_PUSH(missing, rank);
     }
+    bool only_first = missing.count + 1 == model->rank_count && !model->problems.count && !ranks &&
+                      plan->at->rank == 0;
     if (missing.count)
-        hl_add_problem(model, HL_PROBLEM_MISSING, "missing from this job of %s: %s",
+        hl_add_problem(model, HL_PROBLEM_MISSING, "missing from this job of %s: %s%s",
                        hl_show_counted(model->rank_count, "rank").text,
-                       hl_show_ranks(model, &missing));
+                       hl_show_ranks(model, &missing),
+                       only_first ? " (ENABLED_PROC chooses the ranks that sample)" : "");
     free(missing.at);
 }
 
