@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <libiberty/libiberty.h>
+#include <stdbool.h>
 #include <unistd.h>
 
 struct hl_process_record hl_peek_at_profile(const char *path)
