@@ -4,7 +4,6 @@
 #include "symbols/hot.h"
 #include "symbols/lookup.h"
 #include "symbols/loops.h"
-#include "symbols/names.h"
 
 #include <inttypes.h>
 #include <libiberty/libiberty.h>
@@ -40,9 +39,9 @@ static bool never_returns(const char *name)
 {
     return strstr(name, "__throw_") ||
            hl_starts_with_one_of(name, "_gfortran_stop _gfortran_error_stop _gfortran_os_error "
-                                       "_gfortran_runtime_error __cxa_throw _ZN4core9panicking") ||
+                                       "_gfortran_runtime_error __cxa_throw core::panicking") ||
            hl_is_one_of(name, "abort exit _exit __assert_fail __stack_chk_fail _Unwind_Resume "
-                              "__cxa_rethrow _ZSt9terminatev longjmp __clang_call_terminate");
+                              "__cxa_rethrow std::terminate longjmp __clang_call_terminate");
 }
 
 static void add_instruction(struct listing *listing, uint64_t address, const struct hl_row *row)
@@ -56,20 +55,19 @@ static void add_instruction(struct listing *listing, uint64_t address, const str
     const struct hl_label *label =
         item_at(decoded.mentioned, body->labels, body->label_count, sizeof *label);
     bool ends = label && decoded.flow == HL_FLOW_CALL && never_returns(label->name);
-    const char *callee = label ? hl_name_function(strings, label->name, NULL).short_name : NULL;
 
-    HL_PUSH(listing->instructions,
-            (struct hl_instruction){
-                .address = address,
-                .size = decoded.size,
-                .text = callee ? hl_intern_format(strings, "%s <%s>", decoded.text, callee)
-                               : hl_store_copy(listing->symbols, decoded.text,
-                                               strlen(decoded.text) + 1),
-                .file = row ? row->file : NULL,
-                .line = row ? row->line : 0,
-                .target = decoded.direct ? decoded.mentioned : 0,
-                .arithmetic = decoded.arithmetic,
-            });
+    HL_PUSH(
+        listing->instructions,
+        (struct hl_instruction){
+            .address = address,
+            .size = decoded.size,
+            .text = label ? hl_intern_format(strings, "%s <%s>", decoded.text, label->name)
+                          : hl_store_copy(listing->symbols, decoded.text, strlen(decoded.text) + 1),
+            .file = row ? row->file : NULL,
+            .line = row ? row->line : 0,
+            .target = decoded.direct ? decoded.mentioned : 0,
+            .arithmetic = decoded.arithmetic,
+        });
     HL_PUSH(listing->nodes,
             (struct hl_flow_node){.flow = ends ? HL_FLOW_END : decoded.flow,
                                   .by_table = decoded.flow == HL_FLOW_JUMP && !decoded.mentioned});

@@ -137,9 +137,12 @@ static void store_body(struct hl_symbols *symbols, struct hl_text text,
     ask_for_targets(symbols, text, &targets);
     HL_SORT(targets, hl_by_address);
     HL_EACH(target, targets) {
-        struct hl_label label = {target->address, name_at(symbols, names, target->address)};
-        if (label.name && (target == targets.at || target[-1].address != target->address))
-            HL_PUSH(labels, label);
+        bool is_new = target == targets.at || target[-1].address != target->address;
+        const char *name = is_new ? name_at(symbols, names, target->address) : NULL;
+        if (name)
+            HL_PUSH(labels,
+                    (struct hl_label){target->address,
+                                      hl_name_function(&symbols->strings, name, NULL).short_name});
     }
     hl_store_body(symbols, &(struct hl_body){.start = text.address,
                                              .size = text.size,

@@ -24,7 +24,7 @@ struct hl_row {
     unsigned line;
 };
 
-/* Names what a function calls: another function, or the slot that holds its address. */
+/* The short name of what a function calls: another function, or the slot that holds its address. */
 struct hl_label {
     uint64_t address;
     const char *name;

@@ -27,7 +27,7 @@ static const char program[] = "volatile int sink;\n"
 static struct hl_symbols *build(struct hl_resolver *resolver, const char *flags)
 {
     char *command = xasprintf("gcc -O2 -fcf-protection=none %s -x c - -nostdlib -static -o app "
-                              "-Wl,--build-id=0xab,-e,outer,--section-start=.first=%#x",
+                              "-Wl,--build-id=0x01020304,-e,outer,--section-start=.first=%#x",
                               flags, START);
     FILE *compiler = popen(command, "w");
 
@@ -36,7 +36,7 @@ static struct hl_symbols *build(struct hl_resolver *resolver, const char *flags)
     free(command);
     struct hl_symbols *symbols = hl_resolver_module(
         resolver,
-        &(struct hl_module_identity){.path = "app", .build_id = {0xab}, .build_id_size = 1});
+        &(struct hl_module_identity){.path = "app", .build_id = {1, 2, 3, 4}, .build_id_size = 4});
     symbols->binary = hl_binary_open(&symbols->identity, &resolver->options);
     return symbols;
 }
