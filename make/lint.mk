@@ -2,7 +2,8 @@
 FILES ?= $(shell find .ci bench cli docs include lib make tests wrap -type f \
 	-not -path '*/node_modules/*' -not -path '*/__pycache__/*' 2>/dev/null)
 C_FILES = $(filter %.c %.h %.cpp,$(FILES))
-SHELL_FILES = $(filter %.bats %.bash %.sh,$(FILES)) $(shell grep -ls '^#!/bin/\(ba\)\?sh' $(FILES))
+SHELL_FILES = $(filter %.bats %.bash %.sh,$(FILES)) \
+	$(shell awk '/^#!.*sh$$/ { print FILENAME } { nextfile }' $(FILES))
 JS_FILES = $(filter %.js %.mjs,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 WEB_FILES = $(JS_FILES) $(filter lib/%.css lib/%.html,$(FILES))

@@ -13,6 +13,7 @@ summary_has() {
     gcc -O2 -g "$PROGRAMS/new_stacks.c" -o new_stacks
     # A sample adds 16 KB of frames, so these would take some 40 MB.
     run -0 --separate-stderr profiled HOTLINE_HZ=1000 ./new_stacks 4 1000
+    # shellcheck disable=SC2154 # run sets it
     [[ $stderr != *perf* ]] || lacks "needs perf events, to sample fast"
     read -r _ cpu_s peak_kib <<<"$output"
 
