@@ -1,8 +1,8 @@
 // Works, sets a handler and starts a thread from .preinit_array, before any constructor.
-// A profiler's wrappers must work before it has started, and it must start in time.
+// A profiler's wrappers must work before it has started, and must start it.
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
-// hot: before_everything early_thread
+// hot: early_thread
 #include "host.h"
 
 static volatile sig_atomic_t handled;

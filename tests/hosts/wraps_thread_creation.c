@@ -4,6 +4,7 @@
 // exit: 0
 // hot: wrapped_thread
 // not: static (it needs the dynamic loader)
+// not: linked (its definitions replace the profiler's, so the thread is not sampled)
 #include "host.h"
 
 static int creations, actions;
