@@ -174,43 +174,39 @@ void hl_pool_symbols(struct hl_stack_pool *pool, const struct hl_symbols_record 
         hl_add_problem(pool->model, HL_PROBLEM_NO_NAMES, "%s: %s", path, error.text);
 }
 
-uint64_t *hl_pool_site_hits(const struct hl_stack_pool *pool)
+void hl_pool_add_site_hits(struct hl_stack_pool *pool, hl_id site, struct hl_site_hits hits)
 {
-    const struct hl_model *model = pool->model;
-    uint64_t *hits = xcalloc(model->sites.count, sizeof *hits);
-
-    for (size_t stack = 0; stack < pool->hits.count; stack++)
-        hits[model->stacks.at[stack].site] += pool->hits.at[stack];
-    return hits;
+    while (pool->site_hits.count <= site)
+        HL_PUSH(pool->site_hits, (struct hl_site_hits){0});
+    pool->site_hits.at[site].own += hits.own;
+    pool->site_hits.at[site].below += hits.below;
 }
 
-static void weigh_calls(const struct hl_stack_pool *pool)
+void hl_pool_weigh_sites(struct hl_stack_pool *pool)
 {
-    const struct hl_model *model = pool->model;
-    uint64_t *below = xcalloc(model->stacks.count, sizeof *below);
+    uint64_t *below = xcalloc(pool->hits.count, sizeof *below);
 
-    for (size_t id = model->stacks.count; id-- > 0;) {
-        const struct hl_stack *stack = &model->stacks.at[id];
-        const struct hl_site *site = &model->sites.at[stack->site];
-        if (below[id])
-            hl_symbols_weigh_call(model->modules.at[site->module].symbols, site->address,
-                                  below[id]);
+    for (size_t id = pool->hits.count; id-- > 0;) {
+        const struct hl_stack *stack = &pool->model->stacks.at[id];
+        hl_pool_add_site_hits(pool, stack->site,
+                              (struct hl_site_hits){pool->hits.at[id], below[id]});
         if (stack->caller != HL_NONE)
-            below[stack->caller] += below[id] + (id < pool->hits.count ? pool->hits.at[id] : 0);
+            below[stack->caller] += below[id] + pool->hits.at[id];
     }
     free(below);
 }
 
-void hl_pool_resolve(const struct hl_stack_pool *pool)
+void hl_pool_resolve(struct hl_stack_pool *pool)
 {
     struct hl_model *model = pool->model;
-    uint64_t *hits = hl_pool_site_hits(pool);
 
-    HL_EACH(site, model->sites)
-        hl_symbols_want(model->modules.at[site->module].symbols, site->address,
-                        hits[site - model->sites.at]);
-    free(hits);
-    weigh_calls(pool);
+    hl_pool_weigh_sites(pool);
+    HL_EACH(site, model->sites) {
+        struct hl_symbols *symbols = model->modules.at[site->module].symbols;
+        struct hl_site_hits hits = pool->site_hits.at[site - model->sites.at];
+        hl_symbols_want(symbols, site->address, hits.own);
+        hl_symbols_weigh_call(symbols, site->address, hits.below);
+    }
     hl_resolver_run(model->resolver);
 }
 
@@ -222,6 +218,7 @@ void hl_pool_free(struct hl_stack_pool *pool)
     hl_map_free(&pool->stacks);
     free(pool->first_callees.at);
     free(pool->hits.at);
+    free(pool->site_hits.at);
     free(pool->module_ids.at);
     free(pool->stack_ids.at);
     free(pool->waiting.at);

@@ -5,12 +5,17 @@
 #include "analysis/model.h"
 #include "format/part.h"
 
+struct hl_site_hits {
+    uint64_t own, below; /* there, and in what it calls */
+};
+
 /* Starts zeroed, but for MODEL, which has a resolver. */
 struct hl_stack_pool {
     struct hl_model *model;
     struct hl_map modules_by_record, modules_by_symbols, sites, stacks;
     HL_VECTOR(hl_id) first_callees; /* by stack; these are not in the map */
     HL_VECTOR(uint64_t) hits;       /* by stack, on the CPU; the pool's user adds to them */
+    HL_VECTOR(struct hl_site_hits) site_hits;
 
     const struct hl_part *part;
     HL_VECTOR(hl_id) module_ids; /* by the part's numbers */
@@ -28,11 +33,13 @@ hl_id hl_pool_stack(struct hl_stack_pool *pool, hl_ref frame);
 void hl_pool_symbols(struct hl_stack_pool *pool, const struct hl_symbols_record *symbols,
                      const char *path);
 
-/* Returns the hits of each site, to be freed. */
-uint64_t *hl_pool_site_hits(const struct hl_stack_pool *pool);
+/* Adds hits that no stack here accounts for. */
+void hl_pool_add_site_hits(struct hl_stack_pool *pool, hl_id site, struct hl_site_hits hits);
 
-/* Has the resolver look up every site. */
-void hl_pool_resolve(const struct hl_stack_pool *pool);
+/* One of these two ends the pooling. Both add the stacks' hits to their sites; the second then has
+ * the resolver look up every site. */
+void hl_pool_weigh_sites(struct hl_stack_pool *pool);
+void hl_pool_resolve(struct hl_stack_pool *pool);
 
 void hl_pool_free(struct hl_stack_pool *pool);
 

@@ -53,7 +53,8 @@ static unsigned write_module(struct hl_writer *writer, const struct hl_module *m
 
 struct sampled_site {
     hl_id module;
-    uint64_t address, hits;
+    uint64_t address;
+    struct hl_site_hits hits;
 };
 
 static int compare_sites(const void *left, const void *right)
@@ -64,19 +65,20 @@ static int compare_sites(const void *left, const void *right)
                                   : HL_COMPARE(a->address, b->address);
 }
 
+/* Each site is a stack of one frame. The weight of its count stands for the hits below it. */
 static struct hl_message pack(void *state)
 {
-    const struct hl_stack_pool *pool = state;
+    struct hl_stack_pool *pool = state;
     const struct hl_model *model = pool->model;
     HL_VECTOR(struct sampled_site) sites = {0};
     struct hl_writer writer = {0};
-    uint64_t *hits = hl_pool_site_hits(pool);
     unsigned number = 0;
     hl_ref thread = 0;
 
+    hl_pool_weigh_sites(pool);
     HL_EACH(site, model->sites)
-        HL_PUSH(sites,
-                (struct sampled_site){site->module, site->address, hits[site - model->sites.at]});
+        HL_PUSH(sites, (struct sampled_site){site->module, site->address,
+                                             pool->site_hits.at[site - model->sites.at]});
     HL_SORT(sites, compare_sites);
     HL_EACH(site, sites) {
         if (site == sites.at || site->module != site[-1].module) {
@@ -86,13 +88,24 @@ static struct hl_message pack(void *state)
         hl_ref frame = HL_WRITE(&writer, HL_RECORD_FRAME, hl_frame_record,
                                 .place = hl_make_place(number, site->address));
         HL_WRITE(&writer, HL_RECORD_COUNT, hl_count_record, .thread = thread, .frame = frame,
-                 .hits = HL_MIN(site->hits, HL_MAX_HITS));
+                 .hits = HL_MIN(site->hits.own, HL_MAX_HITS),
+                 .weight = HL_MIN(site->hits.below, HL_MAX_HITS));
     }
     hl_resolver_relay(model->resolver, hl_write_symbols, &writer);
     hl_writer_finish(&writer);
     free(sites.at);
-    free(hits);
     return (struct hl_message){writer.bytes.at, writer.bytes.count, writer.bytes.capacity};
+}
+
+static void absorb_sites(struct hl_stack_pool *pool, const struct hl_part *part)
+{
+    hl_pool_turn_to(pool, part);
+    HL_EACH(ref, part->refs[HL_RECORD_COUNT]) {
+        const struct hl_count_record *count = hl_part_record(part, *ref);
+        hl_id stack = hl_pool_stack(pool, count->frame);
+        hl_pool_add_site_hits(pool, pool->model->stacks.at[stack].site,
+                              (struct hl_site_hits){count->hits, count->weight});
+    }
 }
 
 static void absorb(void *pool, const struct hl_message *message)
@@ -100,8 +113,12 @@ static void absorb(void *pool, const struct hl_message *message)
     struct hl_reader reader = {0};
 
     hl_reader_open_image(&reader, "another rank's list of code", message->at, message->count);
-    while (hl_reader_next(&reader))
-        hl_collect_code(pool, &reader);
+    while (hl_reader_next(&reader)) {
+        if (hl_part_process(&reader.part))
+            absorb_sites(pool, &reader.part);
+        else
+            hl_pool_symbols(pool, hl_part_symbols(&reader.part), reader.name);
+    }
     if (reader.failed)
         hl_say("%s", reader.error.text);
     hl_reader_free(&reader);
