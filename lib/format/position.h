@@ -24,9 +24,9 @@ enum hl_position_state {
 };
 
 enum hl_position_flag {
-    HL_POSITION_CRASHED = 1,    /* the thread that took the fatal signal */
-    HL_POSITION_MORE_LOOKS = 2, /* the process means to replace this file with a longer one */
-    HL_POSITION_FROM_PROC = 4,  /* read through /proc, so its digests lack some registers */
+    HL_POSITION_CRASHED = 1,      /* the thread that took the fatal signal */
+    HL_POSITION_MORE_LOOKS = 2,   /* the process means to replace this file with a longer one */
+    HL_POSITION_FROM_OUTSIDE = 4, /* taken by another thread: its digests lack some registers */
 };
 
 enum { HL_FUTEX_WORDS = 6 };

@@ -51,7 +51,7 @@ struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position
 /* Looks by signal and through /proc differ in their hashes and their clocks. */
 static bool are_comparable(const struct hl_look *a, const struct hl_look *b)
 {
-    return !((a->record->flags ^ b->record->flags) & HL_POSITION_FROM_PROC);
+    return !((a->record->flags ^ b->record->flags) & HL_POSITION_FROM_OUTSIDE);
 }
 
 static bool is_unchanged(const struct hl_look *earlier, const struct hl_look *later)

@@ -27,9 +27,15 @@ launch() {
     eventually has "$2" ready out
 }
 
+# The first call returns once every rank has run for a while, and so has reached its state.
+ask() {
+    hotline where --watch 0.1 "$job" >/dev/null
+    run -0 hotline where --watch 0.4 "$job"
+}
+
 judge() {
     launch "$@"
-    run -0 hotline where --watch 0.5 "$job"
+    ask
 }
 
 pid_of_rank() {
@@ -45,7 +51,7 @@ blames_rank_2_of_hang() {
     for mpi in "${MPIS[@]}"; do
         start hotline run -o result "mpirun.$mpi" -n 4 "$BATS_FILE_TMPDIR/hang.$mpi"
         eventually has 1 "step 2" out
-        run -0 hotline where --watch 0.5 "$job"
+        ask
         says "4 of 4 ranks answered"
         blames_rank_2_of_hang
         run -1 grep -E "opal_|ompi_|MPID|ucp_" <<<"$output"
@@ -66,7 +72,7 @@ blames_rank_2_of_hang() {
         eventually has 1 "step 2" out
         kill -USR1 "$job"
         eventually has 2 "^hotline: rank [12] thread 0: pc " err
-        run -0 hotline where --watch 0.5 "$job"
+        ask
         blames_rank_2_of_hang
         run -1 grep "^hotline: rank [03]" err
         stop
@@ -175,7 +181,7 @@ blames_rank_2_of_hang() {
     sed 's/^run.*/thermo_modify flush yes\nrun 1000000/' "$PROGRAMS/in.melt" >in.long
     start hotline run -o result mpirun.openmpi -n 2 lmp -in in.long -log lammps.log
     eventually grep -qs Step lammps.log
-    run -0 hotline where --watch 0.5 "$job"
+    ask
     says "The job is making progress"
     accuses_nobody
     run -0 hotline top --count 1 "$job"

@@ -1,6 +1,7 @@
 #include "runtime/dump/dump.h"
 
 #include "base/buffer.h"
+#include "runtime/dump/futex.h"
 #include "runtime/dump/positions.h"
 #include "runtime/dump/reply.h"
 #include "runtime/dump/report.h"
@@ -38,7 +39,7 @@ static bool take_turn(uint64_t limit_ns)
     for (int other = 0; !atomic_compare_exchange_strong(&looking_tid, &other, tid); other = 0) {
         if (other == tid || hl_monotonic_ns() >= deadline)
             return false;
-        hl_sleep_ns(HL_MILLISECOND);
+        hl_wait_while(&looking_tid, other, HL_SECOND);
     }
     return true;
 }
@@ -47,6 +48,7 @@ static void end_turn(void)
 {
     hl_dismiss_roll_call();
     looking_tid = 0;
+    hl_wake_all(&looking_tid);
 }
 
 /* A lone program without a profile gets no file unless it asks for stacks. */

@@ -143,23 +143,43 @@ void hl_note_own_position(struct hl_snapshot *snapshot, struct hl_member *member
     member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
 }
 
-/* A thread that sleeps in a handler of ours is shown where the signal met it. */
-static bool walk_sleeper(const struct hl_member *member, struct walk *walk)
+/* A thread that is in a handler of ours is shown where the signal met it. */
+static bool walk_from_handler(const struct hl_member *member, struct walk *walk)
 {
+    const ucontext_t *interrupted_at = member->known ? member->known->interrupted_at : NULL;
     ucontext_t context;
 
+    if (!interrupted_at || !hl_read_checked(&context, (uintptr_t)interrupted_at, sizeof context))
+        return false;
+    walk_from(&context, walk);
+    return member->known->interrupted_at == interrupted_at;
+}
+
+static bool walk_sleeper(const struct hl_member *member, struct walk *walk)
+{
     walk->state = HL_FOUND_BLOCKED;
-    walk->live_state = 0;
     if (hl_look_at_thread(member->tid, &walk->call, &walk->stack, walk->states) != HL_LOOK_BLOCKED)
         return false;
-    const ucontext_t *interrupted_at = member->known ? member->known->interrupted_at : NULL;
-    if (interrupted_at && hl_read_checked(&context, (uintptr_t)interrupted_at, sizeof context)) {
-        walk_from(&context, walk);
+    if (walk_from_handler(member, walk))
         return true;
-    }
     /* The rest of a cut-off stack takes registers that only a handler sees. */
     bool is_restartable = walk->call.number == SYS_futex && !walk->call.arguments[3];
     return walk->stack.end == HL_STACK_WHOLE || !is_restartable || member->is_called;
+}
+
+/* Returns false if the thread has run since CPU_NS, and may have changed its stack under the walk.
+ */
+static bool note_from_outside(struct hl_snapshot *snapshot, struct hl_member *member,
+                              struct walk *walk, uint64_t cpu_ns)
+{
+    walk->live_state = 0;
+    struct hl_position_record *position = draft_position(snapshot, member, walk);
+    if (!position || hl_thread_cpu_ns(member->tid) != cpu_ns)
+        return false;
+    position->flags = HL_POSITION_FROM_OUTSIDE;
+    position->cpu_ns = cpu_ns;
+    member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
+    return true;
 }
 
 bool hl_note_blocked_position(struct hl_snapshot *snapshot, struct hl_member *member)
@@ -170,15 +190,8 @@ bool hl_note_blocked_position(struct hl_snapshot *snapshot, struct hl_member *me
         uint64_t cpu_ns = hl_thread_cpu_ns(member->tid);
         if (!walk_sleeper(member, &walk))
             return false;
-        struct hl_position_record *position = draft_position(snapshot, member, &walk);
-        if (!position)
+        if (note_from_outside(snapshot, member, &walk, cpu_ns))
             return true;
-        if (hl_thread_cpu_ns(member->tid) != cpu_ns)
-            continue; /* it woke, and may have changed its stack under the walk */
-        position->flags = HL_POSITION_FROM_PROC;
-        position->cpu_ns = cpu_ns;
-        member->position = hl_image_commit(&snapshot->image, position, HL_RECORD_POSITION);
-        return true;
     }
     return false;
 }
@@ -189,6 +202,9 @@ void hl_note_silence(struct hl_snapshot *snapshot, struct hl_member *member)
                                          .thread = member->thread,
                                          .state = HL_FOUND_SILENT,
                                          .unix_ns = snapshot->look_unix_ns};
+    uint64_t cpu_ns = hl_thread_cpu_ns(member->tid);
+    struct walk walk;
 
-    member->position = hl_image_append(&snapshot->image, &silence, sizeof silence);
+    if (!walk_from_handler(member, &walk) || !note_from_outside(snapshot, member, &walk, cpu_ns))
+        member->position = hl_image_append(&snapshot->image, &silence, sizeof silence);
 }

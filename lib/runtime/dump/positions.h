@@ -12,6 +12,7 @@ void hl_note_own_position(struct hl_snapshot *snapshot, struct hl_member *member
  * Call it inside an errand. */
 bool hl_note_blocked_position(struct hl_snapshot *snapshot, struct hl_member *member);
 
+/* For a thread that did not answer. It has a stack only if a handler of ours was holding it up. */
 void hl_note_silence(struct hl_snapshot *snapshot, struct hl_member *member);
 
 /* Bracket all work for snapshots with these, so that it does not count as the thread's own. */

@@ -1,11 +1,11 @@
 #include "runtime/dump/roll_call.h"
 
+#include "runtime/dump/futex.h"
 #include "runtime/dump/positions.h"
 #include "runtime/process.h"
 #include "runtime/sys.h"
 
 #include <limits.h>
-#include <linux/futex.h>
 #include <string.h>
 
 /* With more threads than this yet to answer, those that have answered keep off the cores. */
@@ -19,18 +19,6 @@ static _Atomic(struct hl_snapshot *) open_snapshot;
 static atomic_int missing;  /* called, and yet to answer */
 static atomic_int visitors; /* threads that may be using the snapshot */
 static atomic_int is_crowded;
-
-static void wait_while(atomic_int *word, int value, uint64_t limit_ns)
-{
-    struct timespec limit = hl_timespec_of(limit_ns);
-
-    HL_SYS(futex, word, FUTEX_WAIT_PRIVATE, value, &limit);
-}
-
-static void wake_all(atomic_int *word)
-{
-    HL_SYS(futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
-}
 
 static bool is_missing(const struct hl_member *member)
 {
@@ -66,7 +54,7 @@ static void await_answers(const struct hl_snapshot *snapshot, uint64_t patience_
             return;
         fewest = left;
         if (left)
-            wait_while(&missing, left, call_again_ns);
+            hl_wait_while(&missing, left, call_again_ns);
     }
 }
 
@@ -98,7 +86,7 @@ void hl_call_roll(struct hl_snapshot *snapshot, uint64_t patience_ns)
 void hl_dismiss_roll_call(void)
 {
     if (atomic_exchange(&is_crowded, false))
-        wake_all(&is_crowded);
+        hl_wake_all(&is_crowded);
 }
 
 void hl_answer_roll_call(uint32_t token, const ucontext_t *context)
@@ -114,9 +102,9 @@ void hl_answer_roll_call(uint32_t token, const ucontext_t *context)
     }
     visitors--;
     if (missing <= 0)
-        wake_all(&missing);
+        hl_wake_all(&missing);
     if (member && is_crowded)
-        wait_while(&is_crowded, true, longest_pause_ns);
+        hl_wait_while(&is_crowded, true, longest_pause_ns);
 }
 
 void hl_roll_call_after_fork(void)
