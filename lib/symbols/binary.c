@@ -6,76 +6,9 @@
 #include <elfutils/libdwelf.h>
 #include <libiberty/libiberty.h>
 #include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
-
-static Elf *if_supported(Elf *elf)
-{
-    const Elf64_Ehdr *header = elf_kind(elf) == ELF_K_ELF ? elf64_getehdr(elf) : NULL;
-
-    if (header && header->e_ident[EI_DATA] == ELFDATA2LSB)
-        return elf;
-    elf_end(elf);
-    return NULL;
-}
-
-struct hl_elf hl_elf_open(const char *path)
-{
-    struct hl_elf file = {0};
-
-    file.descriptor = hl_open_regular(path, &file.status);
-    if (file.descriptor < 0)
-        return (struct hl_elf){0};
-    elf_version(EV_CURRENT);
-    file.elf = if_supported(elf_begin(file.descriptor, ELF_C_READ_MMAP_PRIVATE, NULL));
-    file.path = xstrdup(path);
-    if (!file.elf)
-        hl_elf_close(&file);
-    return file;
-}
-
-void hl_elf_close(struct hl_elf *file)
-{
-    elf_end(file->elf);
-    if (file->path)
-        close(file->descriptor);
-    free(file->path);
-    *file = (struct hl_elf){0};
-}
-
-bool hl_next_section(Elf *elf, struct hl_section *section)
-{
-    size_t names;
-
-    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-        return false;
-    while ((section->handle = elf_nextscn(elf, section->handle))) {
-        section->header = elf64_getshdr(section->handle);
-        section->name = section->header ? elf_strptr(elf, names, section->header->sh_name) : NULL;
-        if (section->name && section->header->sh_type != SHT_NOBITS && section->header->sh_size)
-            return true;
-    }
-    return false;
-}
-
-struct hl_section hl_section_named(Elf *elf, const char *name)
-{
-    for (struct hl_section section = {0}; hl_next_section(elf, &section);)
-        if (strcmp(section.name, name) == 0)
-            return section;
-    return (struct hl_section){0};
-}
-
-struct hl_text hl_section_content(struct hl_section section)
-{
-    const Elf_Data *data = section.handle ? elf_getdata(section.handle, NULL) : NULL;
-
-    return data && data->d_buf
-               ? (struct hl_text){data->d_buf, section.header->sh_addr, data->d_size}
-               : (struct hl_text){0};
-}
 
 static bool has_build_id(Elf *elf, const uint8_t *build_id, size_t size)
 {
@@ -237,13 +170,18 @@ struct hl_binary *hl_binary_open(const struct hl_module_identity *identity,
         find_code(binary, identity, options);
         if (!has_dwarf(binary->code.elf))
             find_debug_file(binary, identity, options);
+        if (!binary->debug.elf && state_of(binary->code.elf) == HL_SYMBOLS_STRIPPED)
+            binary->debug = hl_elf_embedded(binary->code.elf);
+        hl_elf_release_descriptor(&binary->code);
+        hl_elf_release_descriptor(&binary->debug);
         binary->state = HL_MAX(binary->state, state_of(binary->code.elf));
         binary->state = HL_MAX(binary->state, state_of(binary->debug.elf));
     } else if (identity->kind == HL_MODULE_IS_GENERATED) {
         binary->state = identity->image_size ? HL_SYMBOLS_NAMES : HL_SYMBOLS_MISSING;
     } else if (identity->image_size) {
-        elf_version(EV_CURRENT);
-        binary->code.elf = if_supported(elf_memory((char *)identity->image, identity->image_size));
+        binary->code =
+            hl_elf_in_memory(xmemdup(identity->image, identity->image_size, identity->image_size),
+                             identity->image_size);
         binary->state = binary->code.elf ? HL_SYMBOLS_STRIPPED : HL_SYMBOLS_MISSING;
     }
     return binary;

@@ -2,18 +2,7 @@
 #ifndef HL_SYMBOLS_BINARY_H
 #define HL_SYMBOLS_BINARY_H
 
-#include "symbols/cpu.h"
-
-#include <libelf.h>
-#include <sys/stat.h>
-
-/* A 64-bit little-endian ELF file. Without one, everything is zero. */
-struct hl_elf {
-    Elf *elf;
-    char *path; /* NULL for an image in memory */
-    int descriptor;
-    struct stat status;
-};
+#include "symbols/elf_file.h"
 
 struct hl_binary {
     enum hl_module_state state;
@@ -39,23 +28,5 @@ struct hl_text hl_binary_text(const struct hl_binary *binary, uint64_t address);
 /* Looks for a debug file by BUILD_ID, and then at PATH, which may be NULL. */
 struct hl_elf hl_elf_by_build_id(const uint8_t *build_id, size_t size, const char *path,
                                  const struct hl_symbol_options *options);
-
-struct hl_elf hl_elf_open(const char *path);
-void hl_elf_close(struct hl_elf *file);
-
-struct hl_section {
-    Elf_Scn *handle;
-    const Elf64_Shdr *header;
-    const char *name;
-};
-
-/* Moves SECTION, which starts zeroed, on to the next one that has content. ELF may be NULL. */
-bool hl_next_section(Elf *elf, struct hl_section *section);
-
-/* Zeroed if there is no such section, or it has no content. */
-struct hl_section hl_section_named(Elf *elf, const char *name);
-
-/* Empty for a zeroed SECTION. */
-struct hl_text hl_section_content(struct hl_section section);
 
 #endif

@@ -15,6 +15,9 @@
  * cost. */
 enum { DWARF_PER_BYTE_AHEAD = 2048, LEAST_AHEAD = 2 << 10, MOST_AHEAD = 16 << 10 };
 
+/* Each holds a descriptor. */
+enum { MOST_TASKS_AT_ONCE = 64 };
+
 typedef HL_VECTOR(struct hl_task) task_list;
 
 static const struct hl_binary *open_binary(struct hl_symbols *symbols)
@@ -162,6 +165,10 @@ void hl_resolver_run(struct hl_resolver *resolver)
                 close(task.cache);
         } else if (symbols->binary->state >= HL_SYMBOLS_STRIPPED) {
             outline(symbols, hl_store_wanted(symbols));
+        }
+        if (tasks.count == MOST_TASKS_AT_ONCE) {
+            read_dwarf(tasks);
+            tasks.count = 0;
         }
     }
     if (tasks.count)

@@ -6,16 +6,21 @@
 #include <libiberty/libiberty.h>
 #include <unistd.h>
 
-#define SUFFIX ".dwarf"
-
 /* A copy of anything larger would not stay in the cache. */
 enum { LARGEST_PACKED_FILE = 64 << 20 };
 
-static bool is_worth_a_copy(const struct hl_elf *file)
+static bool is_compressed(const struct hl_elf *file)
 {
     const Elf64_Shdr *header = hl_section_named(file->elf, ".debug_info").header;
-    return header && header->sh_flags & SHF_COMPRESSED &&
-           file->status.st_size <= LARGEST_PACKED_FILE;
+    return header && header->sh_flags & SHF_COMPRESSED;
+}
+
+/* NULL if it is to have none. */
+static char *path_of_copy(const struct hl_elf *file)
+{
+    return is_compressed(file) && file->status.st_size <= LARGEST_PACKED_FILE
+               ? hl_cache_path(file, ".dwarf")
+               : NULL;
 }
 
 static bool is_needed(const char *name)
@@ -88,18 +93,18 @@ static bool make_copy(const char *packed_path, const char *path)
     return false;
 }
 
-bool hl_needs_unpacking(const struct hl_elf *file)
+bool hl_is_packed(const struct hl_elf *file)
 {
-    char *path = is_worth_a_copy(file) ? hl_cache_path(file, SUFFIX) : NULL;
-    bool is_missing = path && access(path, R_OK) != 0;
+    char *path = path_of_copy(file);
+    bool has_copy = path && access(path, R_OK) == 0;
 
     free(path);
-    return is_missing;
+    return is_compressed(file) && !has_copy;
 }
 
 char *hl_unpacked_path(const struct hl_elf *file)
 {
-    char *path = is_worth_a_copy(file) ? hl_cache_path(file, SUFFIX) : NULL;
+    char *path = path_of_copy(file);
 
     if (path && (access(path, R_OK) == 0 || make_copy(file->path, path)))
         return path;

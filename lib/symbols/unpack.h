@@ -6,7 +6,7 @@
 #include "symbols/binary.h"
 
 /* Whether FILE is compressed, and has no plain copy yet. */
-bool hl_needs_unpacking(const struct hl_elf *file);
+bool hl_is_packed(const struct hl_elf *file);
 
 /* The path of a plain copy of FILE's DWARF, or else its own; to be freed. */
 char *hl_unpacked_path(const struct hl_elf *file);

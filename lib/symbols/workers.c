@@ -110,7 +110,7 @@ static bool work(const struct share *share)
     hl_sort_entries(&answers);
 
     struct hl_payload payload = hl_write_payload(symbols, answers, bodies, HL_PAYLOAD_TRANSIENT);
-    bool is_final = !dwarf->incomplete;
+    bool is_final = !dwarf->incomplete && symbols->binary->code.elf;
     return write(share->result, &is_final, 1) == 1 &&
            write(share->result, payload.at, payload.count) == (ssize_t)payload.count;
 }
@@ -159,7 +159,7 @@ static void finish(const struct share *share)
 static unsigned share_count(const struct hl_task *task, unsigned cores)
 {
     const struct hl_binary *binary = task->symbols->binary;
-    size_t worth = hl_needs_unpacking(hl_binary_dwarf_file(binary))
+    size_t worth = hl_is_packed(hl_binary_dwarf_file(binary))
                        ? 0
                        : hl_binary_dwarf_size(binary) / BYTES_PER_WORKER;
 

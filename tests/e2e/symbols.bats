@@ -106,6 +106,14 @@ END
     hotline report --by function planted.hotline | grep -F "app+$start"
 }
 
+@test "a stripped file's compressed symbol table gives names" {
+    build_kernel -g0
+    split_off_debug_info
+    xz app.dbg
+    objcopy --add-section .gnu_debugdata=app.dbg.xz app
+    [ "$(places)" = "??:0 kernel" ]
+}
+
 @test "a linkage stub is named for its function, with every linker" {
     for flags in -fuse-ld=bfd -fuse-ld=gold -fuse-ld=lld '-fcf-protection -Wl,-z,ibtplt'; do
         # shellcheck disable=SC2086
