@@ -47,7 +47,7 @@ in_speedscope() {
 }
 
 @test "exports take the filters, and show MPI's internals on request" {
-    hotline export "$RESULT" -f folded --rank 0 --region second >folded
+    hotline export "$RESULT" -f folded --rank 0 --region second -o folded
     run ! grep early folded
     grep -Eq ';main;MPI_Barrier [0-9]+$' folded
     hotline export "$RESULT" -f folded --internals | grep -Eq 'MPI_Barrier;.+ [0-9]+$'

@@ -50,14 +50,15 @@ struct mark_columns {
     hl_packed step, length, core;
 };
 
-/* Of a thread's marks of one kind, every STRIDE-th and the last are kept, and stand for those
- * before them. Returns how many are kept. */
+/* Merges a thread's marks of one kind, STRIDE at a time, and returns how many are left. One of each
+ * group is drawn by weight to stand for all: a fixed choice could keep step with the program. */
 static size_t pack_marks(struct mark_columns *columns, const struct hl_model *model,
                          const struct hl_thread *thread, size_t stride)
 {
     struct {
         size_t left, merged;
         uint64_t since_at, weight;
+        const struct hl_timeline_mark *drawn;
     } kinds[2] = {0};
     uint64_t previous_us = 0;
     size_t kept = 0;
@@ -69,11 +70,15 @@ static size_t pack_marks(struct mark_columns *columns, const struct hl_model *mo
         if (!kind->merged++)
             kind->since_at = mark->since_at;
         kind->weight += mark->weight;
+        if (kind->merged == 1 ||
+            hl_hash_pair(mark->at, mark->thread) % (kind->weight + 1) < mark->weight)
+            kind->drawn = mark;
         if (--kind->left && kind->merged < stride)
             continue;
 
         uint64_t at_us = microseconds(mark->at);
-        pack_weighed(&columns->weighed, mark->stack, mark->region, mark->blocked, kind->weight);
+        pack_weighed(&columns->weighed, kind->drawn->stack, kind->drawn->region, mark->blocked,
+                     kind->weight);
         hl_pack(&columns->step, at_us - previous_us);
         hl_pack(&columns->length, at_us - microseconds(kind->since_at));
         hl_pack_id(&columns->core, mark->core == HL_UNKNOWN_CORE ? HL_NONE : mark->core);

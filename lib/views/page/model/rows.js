@@ -80,10 +80,12 @@ export function weightsByMember(selection, functions) {
     const places = new Int32Array(run.functions.length).fill(NONE);
     functions.forEach((fn, place) => (places[fn] = place));
 
-    selection.forEach((member, frame, weight) => {
-        const place = places[run.frames.fn[frame]];
-        ofActivity[selection.activityOf(frame)][member] += weight;
-        if (place !== NONE) ofFunction[place][member] += weight;
+    selection.forEachThread((member, { count, frames, weights }) => {
+        for (let i = 0; i < count; i++) {
+            const place = places[run.frames.fn[frames[i]]];
+            ofActivity[selection.activityOf(frames[i])][member] += weights[i];
+            if (place !== NONE) ofFunction[place][member] += weights[i];
+        }
     });
     return { ofActivity, ofFunction };
 }
@@ -99,11 +101,13 @@ export function peaksByFunction(selection) {
     const sums = new Float64Array(functions.length);
     const summedMember = new Int32Array(functions.length);
 
-    selection.forEach((member, frame, weight) => {
-        const fn = frames.fn[frame];
-        sums[fn] = summedMember[fn] === member ? sums[fn] + weight : weight;
-        summedMember[fn] = member;
-        if (sums[fn] > peaks[fn]) peaks[fn] = sums[fn];
+    selection.forEachThread((member, batch) => {
+        for (let i = 0; i < batch.count; i++) {
+            const fn = frames.fn[batch.frames[i]];
+            sums[fn] = (summedMember[fn] === member ? sums[fn] : 0) + batch.weights[i];
+            summedMember[fn] = member;
+            if (sums[fn] > peaks[fn]) peaks[fn] = sums[fn];
+        }
     });
     return peaks;
 }
@@ -114,12 +118,13 @@ export function peaksByFunction(selection) {
  * @param {Float64Array} byMember
  */
 export function spreadOf(selection, byMember) {
-    const weights = byMember.filter((_, member) => selection.hasMember[member]);
-    return {
-        least: weights.reduce((a, b) => Math.min(a, b), Infinity),
-        mean: weights.reduce((a, b) => a + b, 0) / weights.length,
-        most: weights.reduce((a, b) => Math.max(a, b), 0),
-    };
+    let [least, sum, most] = [Infinity, 0, 0];
+    for (const member of selection.members) {
+        least = Math.min(least, byMember[member]);
+        sum += byMember[member];
+        most = Math.max(most, byMember[member]);
+    }
+    return { least, mean: sum / selection.members.length, most };
 }
 
 /**

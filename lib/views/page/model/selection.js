@@ -18,9 +18,28 @@ import { ACTIVITY, lazily } from "./run.js";
  * @property {string} internals shows what runs inside MPI, OpenMP and locks
  */
 
-/**
- * @typedef {(member: number, frame: number, weight: number, hits: number) => void} SampleVisitor
- */
+/** One thread's selected samples. Plain loops over these are much faster than a call for each. */
+class Batch {
+    count = 0;
+
+    /** @param {number} room */
+    constructor(room) {
+        this.frames = new Int32Array(room);
+        this.weights = new Float64Array(room);
+        this.hits = new Float64Array(room);
+    }
+
+    /**
+     * @param {number} frame
+     * @param {number} weight
+     * @param {number} hits
+     */
+    add(frame, weight, hits) {
+        this.frames[this.count] = frame;
+        this.weights[this.count] = weight;
+        this.hits[this.count++] = hits;
+    }
+}
 
 export class Selection {
     /**
@@ -74,28 +93,33 @@ export class Selection {
         return this.blocked ? ACTIVITY.blocked : this.run.frames.activity[frame];
     }
 
-    /** @param {SampleVisitor} visit */
-    forEach(visit) {
-        this.run.members.ofThread.forEach((member, thread) => {
+    /** @param {(member: number, batch: Batch) => void} visit must not keep the batch */
+    forEachThread(visit) {
+        const { data, members } = this.run;
+        const room = data.threads.reduce((most, it) => Math.max(most, it.samples, it.marks), 0);
+        const batch = new Batch(room);
+
+        members.ofThread.forEach((member, thread) => {
             if (!this.hasThread[thread]) return;
-            if (this.timed) this.#visitMarks(thread, member, visit);
-            else this.#visitSamples(thread, member, visit);
+            batch.count = 0;
+            if (this.timed) this.#gatherMarks(thread, batch);
+            else this.#gatherSamples(thread, batch);
+            if (batch.count) visit(member, batch);
         });
     }
 
     /**
      * @param {number} thread
-     * @param {number} member
-     * @param {SampleVisitor} visit
+     * @param {Batch} batch
      */
-    #visitSamples(thread, member, visit) {
+    #gatherSamples(thread, batch) {
         const { first, stack, region, blocked, weight, hits } = this.run.samples;
         const { frameOfStack, hasRegion } = this;
         const kind = Number(this.blocked);
 
         for (let i = first[thread], end = first[thread + 1]; i < end; i++) {
             if (blocked[i] === kind && hasRegion[region[i] + 1])
-                visit(member, frameOfStack[stack[i]], weight[i], hits[i]);
+                batch.add(frameOfStack[stack[i]], weight[i], hits[i]);
         }
     }
 
@@ -103,20 +127,23 @@ export class Selection {
      * As under --from and --to, a mark counts as one hit, with the part of its weight that lies in
      * the range. Its time passed just before it was taken; events are instants.
      * @param {number} thread
-     * @param {number} member
-     * @param {SampleVisitor} visit
+     * @param {Batch} batch
      */
-    #visitMarks(thread, member, visit) {
+    #gatherMarks(thread, batch) {
         const { first, stack, region, blocked, weight, since, at } = this.run.marks;
         const { frameOfStack, hasRegion, from, to, inEvents } = this;
         const kind = Number(this.blocked);
 
         for (let i = first[thread], end = first[thread + 1]; i < end; i++) {
             if (at[i] < from || blocked[i] !== kind || !hasRegion[region[i] + 1]) continue;
+            if (since[i] >= from && at[i] < to) {
+                batch.add(frameOfStack[stack[i]], weight[i], 1);
+                continue;
+            }
             const length = inEvents ? 0 : Math.min(weight[i] / 1e3, at[i] - since[i]);
             const inside = Math.min(at[i], to) - Math.max(at[i] - length, from);
             const part = length ? inside / length : Number(at[i] < to);
-            if (part > 0) visit(member, frameOfStack[stack[i]], weight[i] * part, 1);
+            if (part > 0) batch.add(frameOfStack[stack[i]], weight[i] * part, 1);
         }
     }
 }
@@ -148,12 +175,14 @@ function withTotals(parent, self, selfHits) {
 
 /** @param {Selection} selection */
 function sumByFrame(selection) {
-    const { count, parent } = selection.run.frames;
-    const [self, selfHits] = [new Float64Array(count), new Float64Array(count)];
+    const { parent } = selection.run.frames;
+    const [self, selfHits] = [new Float64Array(parent.length), new Float64Array(parent.length)];
 
-    selection.forEach((_, frame, weight, hits) => {
-        self[frame] += weight;
-        selfHits[frame] += hits;
+    selection.forEachThread((_, { count, frames, weights, hits }) => {
+        for (let i = 0; i < count; i++) {
+            self[frames[i]] += weights[i];
+            selfHits[frames[i]] += hits[i];
+        }
     });
     return withTotals(parent, self, selfHits);
 }

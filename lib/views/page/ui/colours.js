@@ -8,13 +8,17 @@ import { ACTIVITY, lazily } from "../model/run.js";
 /** @typedef {[red: number, green: number, blue: number]} Rgb */
 
 export const REGION_COLOURS = 6;
+const DIVERGING_STEPS = 40;
 
 /** @type {Map<string, Rgb>} */
 const knownColours = new Map();
+/** @type {string[]} */
+const divergingPaints = [];
 
 /** Call this when the theme has changed. */
 export function forgetColours() {
     knownColours.clear();
+    divergingPaints.length = 0;
 }
 
 /** @param {string} name of a variable of the style sheet, which holds #rrggbb */
@@ -65,7 +69,14 @@ export const regionColour = (region) =>
  * @param {number} value
  */
 export function divergingPaint(value) {
-    return paint("neutral", value < 0 ? "less" : "more", Math.min(1, Math.abs(value)) ** 0.7);
+    const step = Math.round(Math.min(1, Math.abs(value)) ** 0.7 * DIVERGING_STEPS);
+    const end = value < 0 ? "less" : "more";
+    const key = value < 0 ? -step : step;
+    return (divergingPaints[key + DIVERGING_STEPS] ??= paint(
+        "neutral",
+        end,
+        step / DIVERGING_STEPS,
+    ));
 }
 
 /**

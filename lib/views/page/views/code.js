@@ -37,7 +37,7 @@ function codePanes(selection, fn, at) {
     const first = at || (heaviestListed(source)?.places[0] ?? "");
     requestAnimationFrame(() => panes.forEach((pane) => pane.show(first)));
     const advice = !source.length && run.data.modules[run.functions[fn].module]?.advice;
-    const nothing = "This page has neither lines nor code for these samples.";
+    const nothing = "The page has the code of hot functions only: try hotline annotate.";
     return [
         advice && notice(advice),
         panes.length ? div("panes grow", elements) : emptyNote(nothing),

@@ -101,22 +101,45 @@ export class HeatGrid {
         }
     }
 
-    #draw() {
-        const { surface, selection, rows } = this;
+    /**
+     * @param {HeatRow} row
+     * @param {number} y
+     * @param {number} largest weight in the map
+     */
+    #drawRow(row, y, largest) {
+        const { surface, selection } = this;
         const count = this.#cellCount;
+        const labelled = surface.width / count > LEAST_LABELLED_CELL;
+        const weights = Array.from(
+            { length: count },
+            (_, cell) => row.byMember[this.#memberOf(row, cell)],
+        );
+        const fills = weights.map((weight) => this.fill(row, weight));
+
+        // Narrow cells of one colour are drawn as one.
+        for (let first = 0, end = 1; first < count; first = end++) {
+            while (!labelled && fills[end] === fills[first]) end++;
+            const x = this.#leftOf(first, count);
+            const width = this.#leftOf(end, count) - x;
+            if (!labelled) surface.fill(fills[first], x, y, width, HEAT_ROW - 1);
+            else
+                surface.box(
+                    fills[first],
+                    showWeight(selection, weights[first], largest),
+                    x,
+                    y,
+                    width,
+                    HEAT_ROW,
+                );
+        }
+    }
+
+    #draw() {
+        const { surface, rows } = this;
         const largest = largestOf(rows, (row) => row.spread.most);
 
         this.#drawNames();
-        rows.forEach((row, i) => {
-            for (let cell = 0; cell < count; cell++) {
-                const x = this.#leftOf(cell, count);
-                const width = this.#leftOf(cell + 1, count) - x;
-                const weight = row.byMember[this.#memberOf(row, cell)];
-                const text =
-                    width > LEAST_LABELLED_CELL ? showWeight(selection, weight, largest) : "";
-                surface.box(this.fill(row, weight), text, x, (i + 1) * HEAT_ROW, width, HEAT_ROW);
-            }
-        });
+        rows.forEach((row, i) => this.#drawRow(row, (i + 1) * HEAT_ROW, largest));
         if (!surface.drag) return;
         const { from, to } = surface.drag;
         surface.outline(Math.min(from.x, to.x), 0, Math.abs(to.x - from.x), surface.height);
