@@ -149,6 +149,7 @@ void hl_draft_samples(struct hl_run_draft *draft)
 
     hl_json_set(draft->run, "from", json_integer(microseconds(model->from_at)));
     hl_json_set(draft->run, "to", json_integer(microseconds(model->to_at) + 1));
+    hl_json_count(draft->run, "period", model->processes.at[0].record.period);
     hl_json_set(draft->run, "narrowed", json_boolean(model->narrowed));
     hl_json_set(draft->run, "thinned", json_boolean(stride > 1));
     hl_json_set(draft->run, "threads", threads);

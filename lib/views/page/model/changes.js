@@ -48,7 +48,11 @@ export class Change {
  * @param {number} hits
  */
 function varianceOf(selection, weight, hits) {
-    const period = Math.max(weight / hits || 0, selection.weight / selection.hits || 0);
+    const period = Math.max(
+        weight / hits || 0,
+        selection.weight / selection.hits || 0,
+        selection.run.data.period,
+    );
     const isExact = !selection.narrowed && !selection.inEvents && !selection.blocked;
     const rest = isExact ? 1 - (weight / selection.weight || 0) : 1;
     return period * (weight * Math.max(rest, 0) + period);

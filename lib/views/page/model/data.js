@@ -84,6 +84,7 @@ export const NONE = -1;
  * @property {string | null} event
  * @property {number} from
  * @property {number} to
+ * @property {number} period the weight that one sample should have
  * @property {boolean} narrowed whether the command had a filter other than --rank
  * @property {boolean} thinned whether marks were merged to keep the page small
  * @property {Summary} summary
