@@ -6,11 +6,12 @@ STYLED_DISASSEMBLER = $(shell echo 'enum disassembler_style style = dis_style_te
     $(BINUTILS_COMPILE) -fsyntax-only - 2>/dev/null && echo 1 || echo 0)
 
 # Debian's libopcodes-2.40-system.so has a twin for all CPUs, libopcodes-2.40-multiarch.so.
-MULTIARCH_OPCODES = $(subst -system,-multiarch,$(notdir $(realpath \
-    $(shell $(CC) $(LDFLAGS) -print-file-name=libopcodes.so))))
+# Only the linker knows which one LDFLAGS leads to, and the twin of another release would not fit.
+MULTIARCH_OPCODES = $(subst -system,-multiarch,$(notdir $(realpath $(shell \
+    $(CC) $(LDFLAGS) -shared -lopcodes -Wl,--trace -o /dev/null 2>&1 | grep -om1 '/[^ ()]*libopcodes[^ ()]*'))))
 
 BINUTILS_CPPFLAGS = -DHL_STYLED_DISASSEMBLER=$(STYLED_DISASSEMBLER) \
-    -DHL_MULTIARCH_OPCODES='"$(or $(MULTIARCH_OPCODES),libopcodes.so)"'
+    -DHL_MULTIARCH_OPCODES='"$(or $(MULTIARCH_OPCODES),none)"'
 
 %/lib/symbols/disassembler.o: HL_CPPFLAGS += $(BINUTILS_CPPFLAGS)
 

@@ -2,6 +2,7 @@
 load common
 load hits
 load portable
+load symbols
 load unwinding
 
 # GCC 8.5 and glibc 2.28, as in RHEL 8.
@@ -43,6 +44,12 @@ with_binutils() {
     ln -sfn ../lib "$folder/lib"
     run ! grep libbfd < <(readelf -d "$folder/bin/hotline")
     command_works "$folder"
+
+    # These libraries are for this CPU alone.
+    aarch64-linux-gnu-gcc -O2 -g "$PROGRAMS/portable/vectors.c" -o foreign
+    plant foreign scale
+    hotline annotate scale planted.hotline | grep 'no disassembler for aarch64 code'
+    places | grep 'vectors.c:9 scale'
 }
 
 @test "on glibc 2.28, the unwinder passes its scenarios" {

@@ -135,7 +135,7 @@ void hl_arch_cpu_model(char *name, size_t size)
     unsigned words[3][4];
 
     memset(name, 0, size);
-    if (__get_cpuid_max(0x80000000, NULL) < first_brand_leaf + 2)
+    if ((unsigned)__get_cpuid_max(0x80000000, NULL) < first_brand_leaf + 2)
         return;
     /* Not __get_cpuid, which asks for the limit each time: under a hypervisor each question traps.
      */
