@@ -86,7 +86,7 @@ frame_at() {
 }
 
 @test "a dump gives the stack of an endless loop, and the program runs on" {
-    $CC -O2 -g -mbranch-protection=standard -pthread "$PROGRAMS/stalls.c" -o stalls
+    $CC -O2 -g -mbranch-protection=standard -pthread "$PROGRAMS/stalls.c" -lm -o stalls
     start "${PRELOADED[@]}" ./stalls spin
     eventually has 1 ready out
     kill -USR1 "$job"

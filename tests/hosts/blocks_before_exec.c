@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: under_inherited_mask
+// not: emulated (exec leaves the emulator)
 #include "host.h"
 #include <sys/syscall.h>
 

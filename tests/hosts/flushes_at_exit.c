@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: in_stream_writer
+// not: emulated (exec leaves the emulator)
 #include "host.h"
 
 static FILE *to_child;

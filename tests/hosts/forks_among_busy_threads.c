@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: busy_neighbour
+// not: emulated (qemu's own fork takes most of the time)
 #include "host.h"
 
 static volatile int done;
