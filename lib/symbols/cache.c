@@ -16,7 +16,7 @@ enum {
     CACHE_SIZE = 256 << 20, /* a cluster's /tmp is often memory */
     MOST_FILES = 1000,
     /* Past this, reading a module's answers would take longer than finding them again. */
-    MOST_ANSWER_BYTES = 8 << 20,
+    MOST_ANSWER_BYTES = 4 << 20,
 };
 
 static char *cache_folder(void)
@@ -109,7 +109,7 @@ void hl_cache_read(int file, struct hl_resolver *resolver)
     while (pread(file, &size, sizeof size, at) == sizeof size && size <= MOST_ANSWER_BYTES) {
         void *bytes = xmalloc(size);
         bool sound = pread(file, bytes, size, at + sizeof size) == size &&
-                     hl_resolver_add_payload(resolver, bytes, size, &unwanted);
+                     hl_read_payload(resolver, bytes, size, true, &unwanted);
         free(bytes);
         if (!sound)
             break;

@@ -16,7 +16,7 @@ void hl_cache_trim(void);
 /* Opens the file of the module's earlier answers. Returns its descriptor, or -1. */
 int hl_cache_open(const struct hl_symbols *symbols);
 
-/* Stores the answers that FILE has gained since it was last read. */
+/* Stores the wanted answers that FILE has gained since it was last read. */
 void hl_cache_read(int file, struct hl_resolver *resolver);
 
 /* The caller holds the lock on FILE. */

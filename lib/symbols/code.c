@@ -3,17 +3,14 @@
 #include "symbols/disassembler.h"
 #include "symbols/hot.h"
 #include "symbols/lookup.h"
+#include "symbols/loop_lines.h"
 #include "symbols/loops.h"
 
 #include <inttypes.h>
 #include <libiberty/libiberty.h>
 #include <string.h>
 
-enum {
-    MOST_MNEMONICS = 4,
-    /* Lines of one file that are further apart than this belong to different inlined functions. */
-    LARGEST_GAP_IN_LOOP = 8,
-};
+enum { MOST_MNEMONICS = 4 };
 
 struct listing {
     struct hl_symbols *symbols;
@@ -157,7 +154,7 @@ static void label_loop(struct listing *listing, struct hl_loop *loop, struct mem
     hl_strings_free(&seen);
 }
 
-/* The branch that closes a loop is on the line of its `for` or `do`. */
+/* Lacking one with a line, any instruction that has a line; or NULL. */
 static const struct hl_instruction *closing_branch(const struct listing *listing,
                                                    struct members members)
 {
@@ -174,32 +171,38 @@ static const struct hl_instruction *closing_branch(const struct listing *listing
     return found;
 }
 
-static int by_number(const void *left, const void *right)
+/* Gives the samples and calls at INSTRUCTION to the evidence of each loop around it. */
+static void add_samples(const struct listing *listing, const struct hl_instruction *instruction,
+                        const struct hl_loop *loops, struct hl_loop_evidence *evidence)
 {
-    return HL_COMPARE(*(const unsigned *)left, *(const unsigned *)right);
+    const uint64_t ends[] = {instruction->address, instruction->address + instruction->size - 1};
+
+    for (size_t i = 0; i < HL_COUNT_OF(ends); i++) {
+        const struct hl_entry *entry = hl_store_find_entry(listing->symbols, ends[i]);
+        if (entry && entry->wanted && entry->location.depth && entry->location.frames->line)
+            for (const struct hl_loop *loop = instruction->loop; loop; loop = loop->parent)
+                HL_PUSH(evidence[loop - loops].samples, &entry->location);
+    }
 }
 
-static void place_loop(const struct listing *listing, struct hl_loop *loop, struct members members)
+static void place_loops(const struct listing *listing, struct hl_loop *loops, size_t count,
+                        const struct members *members)
 {
-    const struct hl_instruction *branch = closing_branch(listing, members);
-    HL_VECTOR(unsigned) lines = {0};
+    struct hl_loop_evidence *evidence = XCNEWVEC(struct hl_loop_evidence, count);
 
-    if (!branch)
-        return;
-    loop->file = branch->file;
-    loop->first_line = loop->last_line = branch->line;
-    HL_EACH(member, members)
-        if (listing->instructions.at[*member].file == loop->file)
-            HL_PUSH(lines, listing->instructions.at[*member].line);
-    HL_SORT(lines, by_number);
-    for (size_t i = 0; i < lines.count; i++) {
-        unsigned above = lines.at[i], below = lines.at[lines.count - 1 - i];
-        if (above > loop->last_line && above - loop->last_line <= LARGEST_GAP_IN_LOOP)
-            loop->last_line = above;
-        if (below && below < loop->first_line && loop->first_line - below <= LARGEST_GAP_IN_LOOP)
-            loop->first_line = below;
+    HL_EACH(instruction, listing->instructions)
+        if (instruction->loop) {
+            HL_PUSH(evidence[instruction->loop - loops].instructions, instruction);
+            add_samples(listing, instruction, loops, evidence);
+        }
+    for (size_t i = 0; i < count; i++) {
+        evidence[i].branch = closing_branch(listing, members[i]);
+        if (evidence[i].branch)
+            hl_place_loop(&loops[i], &evidence[i]);
+        free(evidence[i].instructions.at);
+        free(evidence[i].samples.at);
     }
-    free(lines.at);
+    free(evidence);
 }
 
 /* Numbers the loops so that each comes after its parent. Returns the numbers by head. */
@@ -245,9 +248,9 @@ static void add_loops(struct listing *listing, struct hl_code *code)
         extend(&loops[number], instruction->address, instruction->address + instruction->size);
         HL_PUSH(members[number], i);
     }
+    place_loops(listing, loops, code->loop_count, members);
     for (size_t i = code->loop_count; i-- > 0;) {
         label_loop(listing, &loops[i], members[i]);
-        place_loop(listing, &loops[i], members[i]);
         if (loops[i].parent)
             extend(&loops[loops[i].parent - loops], loops[i].start, loops[i].end);
         free(members[i].at);

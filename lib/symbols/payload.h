@@ -23,4 +23,8 @@ enum hl_payload_use {
 struct hl_payload hl_write_payload(const struct hl_symbols *symbols, struct hl_entries entries,
                                    struct hl_bodies bodies, enum hl_payload_use use);
 
+/* As hl_resolver_add_payload. ONLY_WANTED saves storing answers that nobody has asked for yet. */
+bool hl_read_payload(struct hl_resolver *resolver, const void *bytes, size_t size, bool only_wanted,
+                     struct hl_error *error);
+
 #endif

@@ -12,6 +12,7 @@ struct reader {
     const uint8_t *at, *end;
     bool damaged;              /* from then on, everything reads as 0 or empty */
     struct hl_symbols *target; /* NULL while checking */
+    bool only_wanted;
     HL_VECTOR(const char *) strings;
     HL_VECTOR(const struct hl_function *) functions;
 };
@@ -128,7 +129,8 @@ static void get_location(struct reader *reader, struct hl_entry *entry)
         frames[i].line = get_number(reader, UINT_MAX);
     }
     location->frames = frames;
-    if (is_storing(reader))
+    if (is_storing(reader) &&
+        (!reader->only_wanted || hl_store_find_entry(reader->target, location->address)))
         hl_store_answer(reader->target, entry);
     location->frames = NULL;
 }
@@ -191,9 +193,10 @@ static void get_source(struct reader *reader)
 }
 
 /* Stores the content in RESOLVER, unless that is NULL. Returns whether it is sound. */
-static bool get_content(const uint8_t *content, size_t size, struct hl_resolver *resolver)
+static bool get_content(const uint8_t *content, size_t size, struct hl_resolver *resolver,
+                        bool only_wanted)
 {
-    struct reader reader = {.at = content, .end = content + size};
+    struct reader reader = {.at = content, .end = content + size, .only_wanted = only_wanted};
     const char *key = get_text(&reader);
     enum hl_module_state state = get_number(&reader, HL_SYMBOLS_LINES);
     struct hl_entry entry = {0};
@@ -213,13 +216,9 @@ static bool get_content(const uint8_t *content, size_t size, struct hl_resolver 
     return !reader.damaged;
 }
 
-bool hl_resolver_add_payload(struct hl_resolver *resolver, const void *bytes, size_t size,
-                             struct hl_error *error)
+bool hl_read_payload(struct hl_resolver *resolver, const void *bytes, size_t size, bool only_wanted,
+                     struct hl_error *error)
 {
-    uint64_t hash = hl_hash_bytes(bytes, size);
-    if (hl_map_get(&resolver->payloads_seen, hash, size) != HL_NONE)
-        return true;
-
     struct reader reader = {.at = bytes, .end = (const uint8_t *)bytes + size};
     if (get_number(&reader, UINT64_MAX) > HL_PAYLOAD_VERSION)
         return hl_fail(error, "its symbols were written by a newer hotline");
@@ -227,11 +226,21 @@ bool hl_resolver_add_payload(struct hl_resolver *resolver, const void *bytes, si
     uint8_t *content = xmalloc(expected);
     uLongf content_size = expected;
     bool sound = uncompress(content, &content_size, reader.at, reader.end - reader.at) == Z_OK &&
-                 content_size == expected && get_content(content, content_size, NULL);
-    if (sound) {
-        get_content(content, content_size, resolver);
-        *hl_map_slot(&resolver->payloads_seen, hash, size) = 0;
-    }
+                 content_size == expected && get_content(content, content_size, NULL, false);
+    if (sound)
+        get_content(content, content_size, resolver, only_wanted);
     free(content);
     return sound || hl_fail(error, "its symbols are damaged");
+}
+
+bool hl_resolver_add_payload(struct hl_resolver *resolver, const void *bytes, size_t size,
+                             struct hl_error *error)
+{
+    uint64_t hash = hl_hash_bytes(bytes, size);
+
+    if (hl_map_get(&resolver->payloads_seen, hash, size) == HL_NONE &&
+        !hl_read_payload(resolver, bytes, size, false, error))
+        return false;
+    *hl_map_slot(&resolver->payloads_seen, hash, size) = 0;
+    return true;
 }

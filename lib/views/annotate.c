@@ -1,6 +1,7 @@
 #include "views/annotate.h"
 
 #include "views/listing.h"
+#include "views/notes.h"
 
 #include <libiberty/libiberty.h>
 
@@ -124,5 +125,9 @@ void hl_print_annotation(struct hl_terminal *out, const struct hl_model *model,
         hl_print_source_listing(&listing);
     if (listings != HL_LIST_SOURCE)
         hl_print_assembly_listing(&listing);
+    if (listing.has_left_out) {
+        hl_end_line(out);
+        hl_print_note(out, "Colder parts are left out; --all lists them.");
+    }
     hl_labels_free(&listing.labels);
 }

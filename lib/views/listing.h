@@ -13,6 +13,7 @@ struct hl_listing {
     struct hl_symbols *symbols;
     struct hl_labels labels;
     bool all;
+    bool has_left_out; /* some row with samples */
 };
 
 /* Whether COST is enough of the function's to be listed when the function is long. */

@@ -111,6 +111,7 @@ static void print_rows(struct hl_listing *listing, const struct hl_code *code,
 
     for (size_t i = 0; i < code->instruction_count; i++) {
         const struct hl_instruction *instruction = &code->instructions[i];
+        listing->has_left_out |= !rows[i].is_listed && rows[i].cost.total;
         if (!rows[i].is_listed)
             continue;
         if (before && before + 1 != instruction) {
@@ -154,9 +155,5 @@ void hl_print_assembly_listing(struct hl_listing *listing)
 
     for (size_t i = 0; i < shown; i++)
         print_code(listing, &listing->annotation->codes.at[i]);
-    if (shown < count) {
-        hl_end_line(listing->out);
-        hl_print_note(listing->out, "It also ran in %s; --all lists everything.",
-                      hl_show_counted(count - shown, "colder place").text);
-    }
+    listing->has_left_out |= shown < count;
 }

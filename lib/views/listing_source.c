@@ -28,7 +28,7 @@ static void print_lines(struct hl_listing *listing, struct excerpt *excerpt, uin
          number++) {
         const char *text = hl_symbols_source_line(listing->symbols, excerpt->file, number);
         while (excerpt->next < excerpt->end && excerpt->next->number < number)
-            excerpt->next++;
+            listing->has_left_out |= (excerpt->next++)->number > excerpt->printed;
         bool is_sampled = excerpt->next < excerpt->end && excerpt->next->number == number;
         if (!text && !is_sampled)
             continue;
@@ -75,6 +75,7 @@ static void print_file(struct hl_listing *listing, const struct hl_annotated_lin
         if (hl_is_worth_listing(listing, line->cost))
             print_lines(listing, &excerpt, line->number - HL_MIN(line->number, CONTEXT_LINES),
                         (uint64_t)line->number + CONTEXT_LINES);
+    listing->has_left_out |= excerpt.printed < last;
     print_warning(listing, first->file);
 }
 

@@ -45,6 +45,24 @@ aarch64-linux-gnu-gcc -O3 -march=armv8-a+sve|scalable SVE vectors
 END
 }
 
+@test "a loop is placed where it is written, whatever is inlined into it" {
+    cat >inlining.cpp <<'END'
+#include <algorithm>
+#include <vector>
+static double square(double x) { return x * x; }
+extern "C" void clamp(std::vector<double> &values)
+{
+    for (size_t i = 0; i < values.size(); i++)
+        values[i] = std::max(square(values[i]), 1.0);
+}
+int main() {}
+END
+    for build in 'g++ -O2' 'g++ -O3' 'clang++ -O3'; do
+        $build -g inlining.cpp -o app
+        [ "$(loop_of clamp | cut -d: -f1,2 | sort -u)" = inlining.cpp:6-7 ]
+    done
+}
+
 @test "a jump back from a rare block is no loop, and calls are named" {
     for compiler in gcc aarch64-linux-gnu-gcc; do
         build_loops $compiler -O2
