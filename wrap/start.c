@@ -21,8 +21,6 @@
 #define FOLLOWS_DESTRUCTORS
 #endif
 
-extern void *__libc_stack_end;
-
 static void on_normal_exit(int status, void *unused)
 {
     (void)unused;
@@ -79,8 +77,16 @@ static void start(int count, char **arguments, char **environment)
 
 void hl_start_if_needed(void)
 {
-    /* The kernel put the count of arguments at the end of the stack, and them after it. */
-    start(0, (char **)__libc_stack_end + 1, environ);
+#ifdef HL_STATIC
+    extern char **__libc_argv;
+    start(0, __libc_argv, environ);
+#else
+    /* As the kernel laid them out: the count, the arguments, a NULL and the environment. */
+    extern void *__libc_stack_end;
+    long *count = __libc_stack_end;
+    char **arguments = (char **)count + 1;
+    start(0, arguments, environ ? environ : arguments + *count + 1);
+#endif
 }
 
 #ifdef HL_PRELOADED
