@@ -48,10 +48,10 @@ static bool read_process_link(const char *name, char *link, char *path)
 
 /* The kernel's name is absolute and up to date, but it is found only by a mapping's exact bounds.
  * Some segment has not been split or merged. */
-static bool path_of_mapping(const struct hl_elf_image *image, char *path)
+static bool path_of_mapping(const struct hl_elf_image *image, char *link, char *path)
 {
     uintptr_t page_mask = hl_auxiliary.page_size - 1;
-    char name[LINK_NAME_SIZE], link[LINK_NAME_SIZE];
+    char name[LINK_NAME_SIZE];
     struct hl_segments segments;
     Elf64_Phdr segment;
 
@@ -117,14 +117,15 @@ void hl_elf_image_find_file(const struct hl_elf_image *image, struct hl_module_r
 
     if (image->kind == HL_ELF_VDSO) {
         append_text(path, "[vdso]");
-    } else if (was_run_by_kernel(image) && read_process_link("exe", link, path)) {
-        note_size_and_time(strip_deleted_mark(path) ? link : path, record);
-    } else if (!path_of_mapping(image, path) && !path_of_name(image->name, path)) {
-        append_text(path, "/[unknown]");
-    } else if (strip_deleted_mark(path)) {
-        /* No file that takes its place has these. */
-        record->file_size = record->modified_unix_ns = 1;
-    } else {
+    } else if ((was_run_by_kernel(image) && read_process_link("exe", link, path)) ||
+               path_of_mapping(image, link, path)) {
+        bool is_deleted = strip_deleted_mark(path);
+        /* The link to a library takes privilege to follow. No file in its place has these. */
+        record->file_size = record->modified_unix_ns = is_deleted;
+        note_size_and_time(is_deleted ? link : path, record);
+    } else if (path_of_name(image->name, path)) {
         note_size_and_time(path, record);
+    } else {
+        append_text(path, "/[unknown]");
     }
 }
