@@ -132,6 +132,19 @@ static json_t *thread_json(const struct hl_model *model, const struct hl_thread 
                      (json_int_t)thread->samples.count, "marks", (json_int_t)mark_count);
 }
 
+static json_t *unsampled_json(const struct hl_model *model)
+{
+    json_t *by_rank = json_array();
+
+    HL_EACH(rank, model->ranks) {
+        json_int_t unsampled_ns = 0;
+        HL_EACH_IN(process, model->processes, rank->processes)
+            unsampled_ns += process->unsampled_ns;
+        json_array_append_new(by_rank, json_integer(unsampled_ns));
+    }
+    return by_rank;
+}
+
 void hl_draft_samples(struct hl_run_draft *draft)
 {
     const struct hl_model *model = draft->model;
@@ -152,6 +165,7 @@ void hl_draft_samples(struct hl_run_draft *draft)
     hl_json_count(draft->run, "period", model->processes.at[0].record.period);
     hl_json_set(draft->run, "narrowed", json_boolean(model->narrowed));
     hl_json_set(draft->run, "thinned", json_boolean(stride > 1));
+    hl_json_set(draft->run, "unsampled", unsampled_json(model));
     hl_json_set(draft->run, "threads", threads);
     hl_json_set(draft->run, "marks", marks);
     hl_json_set(draft->run, "samples", samples_json(model));

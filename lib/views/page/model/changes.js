@@ -50,11 +50,11 @@ export class Change {
 function varianceOf(selection, weight, hits) {
     const period = Math.max(
         weight / hits || 0,
-        selection.weight / selection.hits || 0,
+        selection.wholeWeight / selection.hits || 0,
         selection.run.data.period,
     );
     const isExact = !selection.narrowed && !selection.inEvents && !selection.blocked;
-    const rest = isExact ? 1 - (weight / selection.weight || 0) : 1;
+    const rest = isExact ? 1 - (weight / selection.wholeWeight || 0) : 1;
     return period * (weight * Math.max(rest, 0) + period);
 }
 
@@ -131,7 +131,7 @@ export class Differ {
         const { weights, hits } = change;
         // Waiting is the difference between others' work, and varies as much as all of that.
         const varying = this.functionOf(change)?.folded
-            ? this.selections.map((it) => it.weight)
+            ? this.selections.map((it) => it.wholeWeight)
             : weights;
         const { sigmas, variation } = this.comparison;
         const [before, after] = this.selections.map((selection, side) =>

@@ -93,6 +93,7 @@ export const NONE = -1;
  * @property {SourceFile[]} files
  * @property {Fn[]} functions
  * @property {number[]} ranks their numbers
+ * @property {number[]} unsampled by rank, the CPU time without samples
  * @property {Thread[]} threads each owns the next so many samples and marks
  * @property {Region[]} regions
  * @property {Loop[]} loops

@@ -67,6 +67,8 @@ export class Selection {
         this.hasThread = data.threads.map(
             ({ rank, number }) => wants.ranks(data.ranks[rank]) && wants.threads(number),
         );
+        const unsampled = data.unsampled.filter((_, rank) => wants.ranks(data.ranks[rank]));
+        this.unsampled = this.narrowed || this.blocked ? 0 : unsampled.reduce((a, b) => a + b, 0);
         /** By region plus one, so that NONE has a place. */
         this.hasRegion = new Uint8Array(data.regions.length + 1).fill(Number(!filters.region));
         data.regions.forEach(({ path, parent }, region) => {
@@ -82,6 +84,11 @@ export class Selection {
 
     get weight() {
         return this.sums().total[ROOT_FRAME];
+    }
+
+    /** With the CPU time that has no samples. */
+    get wholeWeight() {
+        return this.weight + this.unsampled;
     }
 
     get hits() {
