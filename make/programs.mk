@@ -16,7 +16,7 @@ $(BUILD)/tests/%_mpi: tests/selfcheck/%.c all
 
 demo:
 	@make/provide build
-	@$(MAKE) -s --no-print-directory all
+	@echo "Building hotline" && $(MAKE) -s --no-print-directory all
 	@rm -rf $(BUILD)/demo && mkdir $(BUILD)/demo
 	$(CC) -O2 -g docs/example.c -o $(BUILD)/demo/example
 	$(BUILD)/bin/hotline run -o $(BUILD)/demo/result $(BUILD)/demo/example
