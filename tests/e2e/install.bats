@@ -117,6 +117,14 @@ follow() {
     [ "$(hits_at pc_hits_0.txt app.c:20)" -gt 0 ]
 }
 
+@test "the three ways in work as docs/runtime.md shows" {
+    gcc -O2 -g -c "$ROOT/docs/example.c" -o app.o
+    gcc app.o -o app
+    follow docs/runtime.md 1
+    [ "$(hits_at pc_hits_0.txt example.c:20)" -gt 0 ]
+    nm app | grep -qw __wrap_MPI_Init
+}
+
 @test "the installed folder can be moved, and needs no privilege" {
     local unprivileged=()
     mv "$PREFIX" "$PREFIX-moved"
