@@ -67,24 +67,40 @@ static hl_register_set outputs_of_0f(const struct hl_x86_encoding *encoding)
     return named_outputs(encoding, outputs_after_0f[opcode]) & ~(may_be_vector ? 1U << RSP : 0ULL);
 }
 
+/* From 0xf0 on are crc32, adx and the bit manipulations. */
+static hl_register_set outputs_of_0f38(const struct hl_x86_encoding *encoding)
+{
+    enum { BLSR_GROUP = 0xf3, MULX = 0xf6 };
+    hl_register_set reg = hl_register_bit(encoding->reg),
+                    third = hl_register_bit(encoding->vex_reg);
+
+    if (encoding->opcode == BLSR_GROUP)
+        return third;
+    if (encoding->opcode == MULX)
+        return reg | third;
+    return encoding->opcode >= 0xf0 ? reg : 0;
+}
+
+static hl_register_set outputs_of_0f3a(const struct hl_x86_encoding *encoding)
+{
+    enum { PEXTRB = 0x14, EXTRACTPS = 0x17, RORX = 0xf0 };
+
+    if (encoding->opcode >= PEXTRB && encoding->opcode <= EXTRACTPS)
+        return hl_register_bit(encoding->rm);
+    return encoding->opcode == RORX ? hl_register_bit(encoding->reg) : 0;
+}
+
 static hl_register_set outputs_of(const struct hl_x86_encoding *encoding)
 {
-    uint8_t opcode = encoding->opcode;
-
     switch (encoding->map) {
     case HL_X86_PLAIN:
-        return named_outputs(encoding, plain_outputs[opcode]);
+        return named_outputs(encoding, plain_outputs[encoding->opcode]);
     case HL_X86_0F:
         return outputs_of_0f(encoding);
-    case HL_X86_0F38: /* crc32, adx and bit manipulation; blsr's group and mulx write VEX's register
-                       */
-        return opcode < 0xf0    ? 0
-               : opcode == 0xf3 ? hl_register_bit(encoding->vex_reg)
-               : opcode == 0xf6
-                   ? hl_register_bit(encoding->vex_reg) | hl_register_bit(encoding->reg)
-                   : hl_register_bit(encoding->reg);
-    case HL_X86_0F3A: /* pextr and extractps; rorx */
-        return named_outputs(encoding, opcode >> 2 == 0x14 >> 2 ? 'm' : opcode == 0xf0 ? 'r' : '.');
+    case HL_X86_0F38:
+        return outputs_of_0f38(encoding);
+    case HL_X86_0F3A:
+        return outputs_of_0f3a(encoding);
     default:
         return 0;
     }
@@ -117,7 +133,7 @@ static void decode_stack_operation(const struct hl_x86_encoding *encoding,
     else if (opcode >> 3 == 0x58 >> 3)
         pop(instruction, encoding->embedded);
     else if (opcode == 0x68 || opcode == 0x6a || opcode == 0x9c ||
-             (opcode == 0xff && encoding->extension == 6))
+             (opcode == 0xff && encoding->extension == 6)) /* of a constant, the flags or memory */
         push(instruction, encoding->rm);
     else if (opcode == 0x8f || opcode == 0x9d)
         pop(instruction, encoding->rm);
@@ -166,12 +182,12 @@ static enum hl_flow flow_of(const struct hl_x86_encoding *encoding)
         return HL_FLOW_JUMP;
     if (opcode == 0xe8 || (opcode == 0xff && encoding->extension == 2))
         return HL_FLOW_CALL;
-    if (opcode == 0xc3)
+    if (opcode == 0xc3 || opcode == 0xc2)
         return HL_FLOW_LEAVE;
     if (opcode == 0xff && encoding->extension >= 3 && encoding->extension <= 5)
         return encoding->base == RIP ? HL_FLOW_LEAVE : HL_FLOW_LOST;
-    /* hlt; enter; returns that drop arguments or are far; software interrupts */
-    if (opcode == 0xf4 || opcode == 0xc8 || opcode == 0xc2 || (opcode >= 0xca && opcode <= 0xcf))
+    /* hlt; enter; far returns; software interrupts */
+    if (opcode == 0xf4 || opcode == 0xc8 || (opcode >= 0xca && opcode <= 0xcf))
         return HL_FLOW_LOST;
     return HL_FLOW_NEXT;
 }
@@ -209,6 +225,8 @@ struct hl_instruction hl_arch_decode(const uint8_t *code, uintptr_t address)
         if (enters_loader(code, &encoding))
             set(&instruction, RSP, RSP, 16);
         pop(&instruction, RIP);
+        if (encoding.immediate) /* generated code drops its arguments so */
+            set(&instruction, RSP, RSP, encoding.immediate);
     }
     if (encoding.base == RIP)
         instruction.pointer = next + encoding.displacement;

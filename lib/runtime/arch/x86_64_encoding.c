@@ -45,7 +45,7 @@ static int32_t take_number(struct parser *parser, unsigned size)
 
     if (size == 1)
         number = (*parser->next ^ 0x80) - 0x80;
-    else if (size == 4)
+    else if (size == 2 || size == 4)
         memcpy(&number, parser->next, size);
     parser->next += size;
     return number;

@@ -19,7 +19,7 @@ struct hl_x86_encoding {
     uint8_t vex_reg;
     uint8_t base; /* of a memory operand that is just BASE + DISPLACEMENT */
     int32_t displacement;
-    int32_t immediate; /* if it has 8 or 32 bits */
+    int32_t immediate; /* if it has at most 32 bits; 16 are unsigned */
 };
 
 struct hl_x86_encoding hl_x86_split(const uint8_t *code);

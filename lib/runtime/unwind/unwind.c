@@ -11,6 +11,9 @@
 
 enum { NO_DEPTH = HL_MAX_DEPTH + 1 };
 
+/* Code without a file is read anew in each walk, at some microseconds a frame. */
+enum { MAX_GENERATED_FRAMES = 12 };
+
 struct job {
     struct hl_unwinder *unwinder;
     const ucontext_t *context;
@@ -77,6 +80,7 @@ static enum hl_step walk_once(const struct job *job)
     struct hl_walk walk;
     uintptr_t *registers = walk.frame.registers;
     enum hl_step step = HL_STEP_TAKEN;
+    unsigned generated_frames = 0;
 
     hl_walk_begin(&walk, job->context ? HL_STEADY : HL_MAY_VANISH);
     load_first_frame(job, &walk.frame);
@@ -92,6 +96,9 @@ static enum hl_step walk_once(const struct job *job)
         if (!hl_walk_identify(&walk, diligence_at(job, stack->depth)))
             return (enum hl_step)HL_STACK_STUCK;
         record(job, &walk);
+        if (hl_place_module(walk.place) == HL_NO_MODULE &&
+            ++generated_frames == MAX_GENERATED_FRAMES)
+            return (enum hl_step)HL_STACK_TOO_DEEP;
         if (!job->context && walk.site.sp.base == HL_FP && !registers[HL_FP])
             registers[HL_FP] = hl_find_frame_pointer(&walk);
     }

@@ -146,12 +146,22 @@ enum hl_step hl_walk_step(struct hl_walk *walk)
     return HL_STEP_TAKEN;
 }
 
-static __attribute__((noinline)) const struct hl_cached_site *slot_of_call(uintptr_t pc)
+static __attribute__((noinline)) const struct hl_cached_site *look_up_call(uintptr_t pc)
 {
     struct hl_site site;
     uintptr_t start;
+    const struct hl_cached_site *slot = hl_cache_find(pc, true, &start, &site);
 
-    return hl_cache_find(pc, true, &start, &site);
+    return slot && hl_slot_begin_read(&slot->start) == pc ? slot : NULL;
+}
+
+/* Mostly it follows its CALLEE's slot, and in a recursion it is the same. Begins the read. */
+static const struct hl_cached_site *slot_of_caller(const struct hl_cached_site *callee,
+                                                   uintptr_t pc)
+{
+    if (callee && hl_slot_begin_read(&callee[1].start) == pc)
+        return callee + 1;
+    return callee && hl_slot_begin_read(&callee->start) == pc ? callee : look_up_call(pc);
 }
 
 void hl_walk_hurry(struct hl_walk *walk, struct hl_stack *stack)
@@ -167,11 +177,9 @@ void hl_walk_hurry(struct hl_walk *walk, struct hl_stack *stack)
     if (!walk->frame.is_calling || !is_within(walk->bounds, sp))
         return;
     while (depth < HL_MAX_DEPTH) {
-        if (!slot || hl_slot_begin_read(&(++slot)->start) != pc) {
-            slot = slot_of_call(pc);
-            if (!slot || hl_slot_begin_read(&slot->start) != pc)
-                break;
-        }
+        slot = slot_of_caller(slot, pc);
+        if (!slot)
+            break;
         const struct hl_site *site = &slot->site;
         unsigned flags = site->flags;
         bool saves_fp = site->fp.loads;

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #ifndef ROUNDS
-#define ROUNDS 300000
+#define ROUNDS 800000
 #endif
 
 static std::map<std::string, double> table;

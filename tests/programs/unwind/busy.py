@@ -12,7 +12,7 @@ def nested(levels: int) -> object:
     return sorted((json.loads(json.dumps({"a": [i] * 9})) for i in range(300)), key=str)
 
 
-for _ in range(100):
+for _ in range(200):
     nested(10)
     hashlib.sha256(b"x" * 50000).digest()
     zlib.compress(b"abc" * 9999)
