@@ -83,6 +83,7 @@ export class Run {
         const cutOff = { name, short: name, module: NONE, file: NONE, line: 0 };
         /** @type {Fn[]} */
         this.functions = [...data.functions, cutOff];
+        this.cutOffFunction = data.functions.length;
         this.members = membersOf(data);
         this.lines = {
             fn: unpackIds(data.lines.fn),
@@ -93,7 +94,7 @@ export class Run {
             loop: unpackIds(data.sites.loop),
             instruction: unpackIds(data.sites.instruction),
         };
-        const frames = new Frames(data, this.lines.fn, data.functions.length);
+        const frames = new Frames(data, this.lines.fn, this.cutOffFunction);
         this.frames = frames;
         /** By stack: its innermost frame, when calls into MPI, OpenMP and locks are one frame. */
         this.foldedFrames = unpackIds(data.stacks.folded).map((stack) => frames.ofStack[stack]);

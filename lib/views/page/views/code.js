@@ -87,6 +87,11 @@ function costliestCall(selection, fn) {
  * @param {number} fn
  */
 function shownCode({ state, run, selection }, fn) {
+    if (fn === run.cutOffFunction)
+        return [emptyNote("These stacks could not be followed to their start.")];
+    if (!functionRows(selection).some((row) => row.id === fn))
+        return [emptyNote("No samples in this function pass the filters.")];
+
     const line = run.functions[fn].folded ? costliestCall(selection, fn) : NONE;
     const caller = run.lines.fn[line] ?? fn;
     if (caller === fn) return codePanes(selection, fn, state.at);
