@@ -50,7 +50,7 @@ hosts_pass() {
 
 @test "libgcc agrees at thousands of points in a C++ program that throws" {
     with_unwinder "$CROSS" $CC -O2 -shared -fPIC -Wl,-z,now "$SOURCES/second_opinion.c" -o second_opinion.so
-    aarch64-linux-gnu-g++ -O2 -mbranch-protection=standard -DROUNDS=50000 "$SOURCES/busy.cpp" -o busy
+    aarch64-linux-gnu-g++ -O2 -mbranch-protection=standard -DROUNDS=80000 "$SOURCES/busy.cpp" -o busy
     # libgcc crashes on the wrong table of the loader's lazy binding.
     agrees_with_libgcc "${QEMU[@]}" -E LD_BIND_NOW=1,LD_PRELOAD=./second_opinion.so ./busy
 }

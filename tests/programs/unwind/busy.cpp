@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #ifndef ROUNDS
-#define ROUNDS 800000
+#define ROUNDS 1500000
 #endif
 
 static std::map<std::string, double> table;
@@ -12,7 +12,8 @@ static std::map<std::string, double> table;
 static void enter(int number)
 {
     std::ostringstream text;
-    text << number * 0.37;
+    text << number; // no fraction: libgcc would stumble over the wrong tables of glibc's long
+                    // division
     table[text.str()] += number;
     if (number % 64 == 0)
         throw std::runtime_error(text.str());
