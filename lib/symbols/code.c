@@ -1,29 +1,18 @@
 /* Turns the body of a function into instructions and labelled loops. */
-#include "base/buffer.h"
 #include "symbols/disassembler.h"
 #include "symbols/hot.h"
 #include "symbols/lookup.h"
-#include "symbols/loop_lines.h"
+#include "symbols/loop_evidence.h"
 #include "symbols/loops.h"
 
-#include <inttypes.h>
 #include <libiberty/libiberty.h>
 #include <string.h>
-
-enum { MOST_MNEMONICS = 4 };
 
 struct listing {
     struct hl_symbols *symbols;
     const struct hl_body *body;
     HL_VECTOR(struct hl_instruction) instructions;
     HL_VECTOR(struct hl_flow_node) nodes;
-    HL_VECTOR(const char *) mnemonics;
-};
-
-/* The instructions of one loop, without those of the loops inside it. */
-struct members {
-    hl_id *at;
-    size_t count, capacity;
 };
 
 /* Among ITEMS, which start with their addresses and are in that order. */
@@ -52,24 +41,25 @@ static void add_instruction(struct listing *listing, uint64_t address, const str
     const struct hl_label *label =
         item_at(decoded.mentioned, body->labels, body->label_count, sizeof *label);
     bool ends = label && decoded.flow == HL_FLOW_CALL && never_returns(label->name);
+    bool computes = decoded.arithmetic.floating || decoded.arithmetic.vector_bits;
+    const char *text =
+        label ? hl_intern_format(strings, "%s <%s>", decoded.text, label->name)
+              : hl_store_copy(listing->symbols, decoded.text, strlen(decoded.text) + 1);
+    struct hl_instruction instruction = {
+        .address = address,
+        .size = decoded.size,
+        .text = text,
+        .mnemonic = computes ? hl_intern(strings, decoded.mnemonic) : NULL,
+        .file = row ? row->file : NULL,
+        .line = row ? row->line : 0,
+        .target = decoded.direct ? decoded.mentioned : 0,
+        .arithmetic = decoded.arithmetic,
+    };
 
-    HL_PUSH(
-        listing->instructions,
-        (struct hl_instruction){
-            .address = address,
-            .size = decoded.size,
-            .text = label ? hl_intern_format(strings, "%s <%s>", decoded.text, label->name)
-                          : hl_store_copy(listing->symbols, decoded.text, strlen(decoded.text) + 1),
-            .file = row ? row->file : NULL,
-            .line = row ? row->line : 0,
-            .target = decoded.direct ? decoded.mentioned : 0,
-            .arithmetic = decoded.arithmetic,
-        });
+    HL_PUSH(listing->instructions, instruction);
     HL_PUSH(listing->nodes,
             (struct hl_flow_node){.flow = ends ? HL_FLOW_END : decoded.flow,
                                   .by_table = decoded.flow == HL_FLOW_JUMP && !decoded.mentioned});
-    bool computes = decoded.arithmetic.floating || decoded.arithmetic.vector_bits;
-    HL_PUSH(listing->mnemonics, computes ? hl_intern(strings, decoded.mnemonic) : NULL);
 }
 
 static void add_instructions(struct listing *listing)
@@ -92,81 +82,17 @@ static void add_instructions(struct listing *listing)
     }
 }
 
-/* A sample often stops just after the slow instruction. Unsampled code still counts a little. */
-static uint64_t weight_of(const struct listing *listing, hl_id member)
-{
-    const struct hl_instruction *instruction = &listing->instructions.at[member];
-    const struct hl_entry *here = hl_store_find_entry(listing->symbols, instruction->address);
-    const struct hl_entry *next =
-        hl_store_find_entry(listing->symbols, instruction->address + instruction->size);
-
-    return 1 + (here ? here->hits : 0) + (next ? next->hits : 0);
-}
-
-static bool same_arithmetic(struct hl_arithmetic a, struct hl_arithmetic b)
-{
-    return a.floating == b.floating && a.vector_bits == b.vector_bits;
-}
-
-/* Floating-point work decides. Without any, vectors must be a fair part of the loop. */
-static struct hl_arithmetic main_arithmetic(const struct listing *listing, struct members members)
-{
-    static const uint16_t widths[] = {0, HL_SCALABLE_BITS, 64, 128, 256, 512};
-    uint64_t weights[2][HL_COUNT_OF(widths)] = {0}, floating_weight = 0;
-
-    HL_EACH(member, members) {
-        struct hl_arithmetic arithmetic = listing->instructions.at[*member].arithmetic;
-        uint64_t weight = weight_of(listing, *member);
-        floating_weight += arithmetic.floating ? weight : 0;
-        for (size_t i = 0; i < HL_COUNT_OF(widths); i++)
-            if (widths[i] == arithmetic.vector_bits)
-                weights[arithmetic.floating][i] += i && !arithmetic.floating ? 3 * weight : weight;
-    }
-    size_t best = 0;
-    bool floating = floating_weight > 0;
-    for (size_t i = 1; i < HL_COUNT_OF(widths); i++)
-        if (weights[floating][i] > weights[floating][best])
-            best = i;
-    return (struct hl_arithmetic){floating, widths[best]};
-}
-
-static void label_loop(struct listing *listing, struct hl_loop *loop, struct members members)
-{
-    struct hl_strings *strings = &listing->symbols->strings;
-    struct hl_strings seen = {0};
-    char text[128];
-    struct hl_buffer list = HL_BUFFER(text);
-
-    loop->arithmetic = main_arithmetic(listing, members);
-    unsigned bits = loop->arithmetic.vector_bits;
-    const char *family = hl_cpu_of(listing->symbols->identity.machine)->vector_family;
-    loop->label = !bits ? "scalar"
-                  : bits == HL_SCALABLE_BITS
-                      ? "scalable SVE vectors"
-                      : hl_intern_format(strings, "%u-bit %svectors", bits, family);
-    HL_EACH(member, members)
-        if (seen.texts.count < MOST_MNEMONICS &&
-            same_arithmetic(listing->instructions.at[*member].arithmetic, loop->arithmetic))
-            hl_intern(&seen, listing->mnemonics.at[*member]);
-    HL_EACH(mnemonic, seen.texts)
-        hl_buffer_print(&list, "%s%s", list.length ? ", " : "", *mnemonic);
-    loop->mnemonics = hl_intern(strings, text);
-    hl_strings_free(&seen);
-}
-
 /* Lacking one with a line, any instruction that has a line; or NULL. */
 static const struct hl_instruction *closing_branch(const struct listing *listing,
-                                                   struct members members)
+                                                   const struct hl_loop_evidence *evidence)
 {
-    const struct hl_instruction *found = NULL;
+    const struct hl_instruction *first = listing->instructions.at, *found = NULL;
 
-    HL_EACH(member, members) {
-        const struct hl_instruction *instruction = &listing->instructions.at[*member];
-        hl_id target = listing->nodes.at[*member].target;
-        bool closes =
-            target <= *member && listing->instructions.at[target].loop == instruction->loop;
-        if (instruction->line && (!found || closes))
-            found = instruction;
+    HL_EACH(member, evidence->instructions) {
+        hl_id index = *member - first, target = listing->nodes.at[index].target;
+        bool closes = target <= index && first[target].loop == (*member)->loop;
+        if ((*member)->line && (!found || closes))
+            found = *member;
     }
     return found;
 }
@@ -185,8 +111,7 @@ static void add_samples(const struct listing *listing, const struct hl_instructi
     }
 }
 
-static void place_loops(const struct listing *listing, struct hl_loop *loops, size_t count,
-                        const struct members *members)
+static void describe_loops(const struct listing *listing, struct hl_loop *loops, size_t count)
 {
     struct hl_loop_evidence *evidence = XCNEWVEC(struct hl_loop_evidence, count);
 
@@ -196,9 +121,10 @@ static void place_loops(const struct listing *listing, struct hl_loop *loops, si
             add_samples(listing, instruction, loops, evidence);
         }
     for (size_t i = 0; i < count; i++) {
-        evidence[i].branch = closing_branch(listing, members[i]);
+        evidence[i].branch = closing_branch(listing, &evidence[i]);
         if (evidence[i].branch)
             hl_place_loop(&loops[i], &evidence[i]);
+        hl_label_loop(listing->symbols, &loops[i], &evidence[i]);
         free(evidence[i].instructions.at);
         free(evidence[i].samples.at);
     }
@@ -231,7 +157,6 @@ static void add_loops(struct listing *listing, struct hl_code *code)
 {
     hl_find_loops(listing->nodes.at, listing->nodes.count);
     hl_id *numbers = number_loops(listing, &code->loop_count);
-    struct members *members = XCNEWVEC(struct members, code->loop_count);
     struct hl_loop *blank = XCNEWVEC(struct hl_loop, code->loop_count);
     struct hl_loop *loops =
         hl_store_copy(listing->symbols, blank, code->loop_count * sizeof *blank);
@@ -246,18 +171,13 @@ static void add_loops(struct listing *listing, struct hl_code *code)
             loops[number].parent = &loops[numbers[node->head]];
         instruction->loop = &loops[number];
         extend(&loops[number], instruction->address, instruction->address + instruction->size);
-        HL_PUSH(members[number], i);
     }
-    place_loops(listing, loops, code->loop_count, members);
-    for (size_t i = code->loop_count; i-- > 0;) {
-        label_loop(listing, &loops[i], members[i]);
+    for (size_t i = code->loop_count; i-- > 0;)
         if (loops[i].parent)
             extend(&loops[loops[i].parent - loops], loops[i].start, loops[i].end);
-        free(members[i].at);
-    }
+    describe_loops(listing, loops, code->loop_count);
     code->loops = loops;
     free(blank);
-    free(members);
     free(numbers);
 }
 
@@ -273,7 +193,6 @@ static const struct hl_code *list(struct hl_symbols *symbols, const struct hl_bo
                                       code.instruction_count * sizeof *code.instructions);
     free(listing.instructions.at);
     free(listing.nodes.at);
-    free(listing.mnemonics.at);
     return hl_store_copy(symbols, &code, sizeof code);
 }
 

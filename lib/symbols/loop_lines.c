@@ -1,4 +1,6 @@
-#include "symbols/loop_lines.h"
+/* Where a loop is written. Its instructions have the lines of all that was inlined into it, and
+ * only the sampled ones have the calls that led there. */
+#include "symbols/loop_evidence.h"
 
 /* Lines further apart than this are taken to be of different functions. */
 enum { LARGEST_GAP = 8 };

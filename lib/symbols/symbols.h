@@ -87,7 +87,8 @@ struct hl_source_frame {
     unsigned line;    /* 0 if unknown. In an outer frame, the line of the inlined call */
 };
 
-/* What an instruction computes. Moves, shuffles and branches compute nothing. */
+/* What an instruction computes. Loads and stores of whole vectors count as integer vector work;
+ * other moves, shuffles and branches are all zero. */
 struct hl_arithmetic {
     bool floating;
     uint16_t vector_bits; /* 0 for a scalar instruction */
@@ -174,8 +175,9 @@ struct hl_loop {
 struct hl_instruction {
     uint64_t address;
     unsigned size;
-    const char *text; /* "addss  %xmm1,%xmm0" */
-    const char *file; /* of the innermost inlined frame, or NULL */
+    const char *text;     /* "addss  %xmm1,%xmm0" */
+    const char *mnemonic; /* "addss"; NULL if its arithmetic is all zero */
+    const char *file;     /* of the innermost inlined frame, or NULL */
     unsigned line;
     uint64_t target; /* of a direct branch or call, or 0 */
     struct hl_arithmetic arithmetic;
