@@ -15,7 +15,7 @@ static void enter(int number)
     text << number; // no fraction: libgcc would stumble over the wrong tables of glibc's long
                     // division
     table[text.str()] += number;
-    if (number % 64 == 0)
+    if (number % 512 == 0)
         throw std::runtime_error(text.str());
 }
 
