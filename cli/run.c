@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "launch/environment.h"
 #include "launch/events.h"
+#include "settings/pattern.h"
 #include "views/html/html.h"
 #include "views/resolve.h"
 #include "views/summary.h"
@@ -133,6 +134,8 @@ int hl_command_run(int argc, char **argv)
         hl_usage_error("HOTLINE_EVENT: %s", error.text);
     hl_sample_all_ranks_by_default();
     hl_read_settings(environ, &request.settings, refuse_variable);
+    if (!request.settings.supervised && strcmp(request.settings.pattern, HL_DEFAULT_PATTERN) != 0)
+        hl_say("OUT_PATTERN is not used: the texts go into the result folder, which -o names");
     request.command = command.at;
     hl_run(&request, &error);
     hl_say("%s", error.text);
