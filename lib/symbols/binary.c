@@ -22,10 +22,11 @@ static bool is_module(const struct hl_elf *file, const struct hl_module_identity
 
     if (identity->build_id_size)
         return has_build_id(file->elf, identity->build_id, identity->build_id_size);
-    /* Copies keep the time to the second at best. */
+    /* An archive keeps only the whole seconds. */
+    uint64_t fraction = file->status.st_mtim.tv_nsec ? 0 : identity->modified_unix_ns % HL_NS_PER_S;
     return dwelf_elf_gnu_build_id(file->elf, &build_id) <= 0 &&
            (uint64_t)file->status.st_size == identity->file_size &&
-           (uint64_t)file->status.st_mtime == identity->modified_unix_ns / HL_NS_PER_S;
+           hl_timespec_ns(file->status.st_mtim) + fraction == identity->modified_unix_ns;
 }
 
 static bool has_dwarf(Elf *elf)

@@ -159,6 +159,16 @@ END
     done
 }
 
+@test "without a build id, the time must match to the nanosecond, or have lost its fraction" {
+    gcc -O2 -g -Wl,--build-id=none "$PROGRAMS/header_first.c" -o app
+    touch -d @2000000000.25 app
+    plant app kernel
+    touch -d @2000000000.75 app
+    [ "$(places)" = "??:0 ??" ]
+    touch -d @2000000000 app
+    places | grep -x 'kernel.h:5 kernel'
+}
+
 @test "another build's debug file is never used" {
     gcc -O1 -g -Wl,--build-id=none "$PROGRAMS/loops.c" -o other
     build_kernel -Wl,--build-id=none
