@@ -74,7 +74,9 @@ static void print_frames(const struct dump *dump, const struct hl_stack_frames *
 static void print_summary(const struct dump *dump, const struct hl_look *look)
 {
     const struct hl_model *model = dump->scene->model;
-    const char *call = hl_name_call(model, look);
+    /* A library's own thread has no line of the user's that made the call. */
+    const char *call =
+        hl_user_place_of(model, look->stack).found ? hl_name_call(model, look) : NULL;
     char *wait = hl_describe_wait(dump->scene, dump->track);
     const char *state = dump->track->crashed                      ? "crashed"
                         : look->record->state == HL_FOUND_BLOCKED ? "blocked"
