@@ -6,5 +6,8 @@ export default [
     { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
     { files: ["lib/**"], languageOptions: { globals: globals.browser } },
     // Browser tests hold functions that run inside the page.
-    { files: ["tests/**", "bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+    {
+        files: ["tests/**", "bench/**"],
+        languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    },
 ];
