@@ -1,8 +1,12 @@
-# `make` builds everything into build/. The README lists the other targets.
+# `make` builds everything into build/. docs/install.md and docs/testing.md have the other targets.
 VERSION := 0.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
+
+# Some shells leave the tilde in PREFIX=~/x, and the flag files need an absolute path.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+override PREFIX := $(if $(filter-out /%,$(firstword $(PREFIX))),$(CURDIR)/)$(PREFIX)
 
 HL_CPPFLAGS := -D_GNU_SOURCE -Ilib -Iinclude -I. -DHL_VERSION='"$(VERSION)"'
 HL_CFLAGS := -std=c11 -Wall -Wextra

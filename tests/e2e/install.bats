@@ -98,6 +98,13 @@ follow() {
     nm -D bin/hotline | grep -q __stack_chk_fail
 }
 
+@test "PREFIX may be relative, or start with a tilde" {
+    make -sC "$SOURCE" install PREFIX=relative
+    grep -q "^-L$SOURCE/relative/lib " "$SOURCE/relative/share/hotline/serial.flag"
+    make -sC "$SOURCE" install 'PREFIX=~/tilde'
+    grep -q "^-L$HOME/tilde/lib " "$HOME/tilde/share/hotline/serial.flag"
+}
+
 @test "once installed, a linked program finds the command, with the source deleted" {
     (cd "$SOURCE" && follow README.md 2 && follow docs/install.md 1)
     rm -r "$SOURCE"
