@@ -1,7 +1,7 @@
 # The hotline command. Its libraries go through an archive, which the unit tests link too.
 COMMAND_LIBRARY_SOURCES := $(shell find lib -name '*.c' -not -path 'lib/runtime/*')
 CLI_SOURCES := $(wildcard cli/*.c)
-COMMAND_LIBS = -lopcodes -lbfd $(BFD_DEPENDENCIES) -Wl,--wrap=objalloc_free -liberty -ldw -lelf -ljansson -llzma -lz -lm -ldl -pthread
+COMMAND_LIBS = -lopcodes -lbfd $(BFD_DEPENDENCIES) -Wl,--wrap=objalloc_free -liberty -ldw -lelf -ljansson -ldeflate -llzma -lz -lm -ldl -pthread
 
 $(BUILD)/command/%.o: %.c
 	@mkdir -p $(@D)

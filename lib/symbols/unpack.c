@@ -3,11 +3,17 @@
 #include "base/output.h"
 #include "symbols/cache.h"
 
+#include <libdeflate.h>
 #include <libiberty/libiberty.h>
 #include <unistd.h>
 
 /* A copy of anything larger would not stay in the cache. */
 enum { LARGEST_PACKED_FILE = 64 << 20 };
+
+/* The most that the deflate format can shrink anything. */
+enum { MOST_INFLATION = 1032 };
+
+typedef HL_VECTOR(void *) block_list;
 
 static bool is_compressed(const struct hl_elf *file)
 {
@@ -31,8 +37,31 @@ static bool is_needed(const char *name)
               ".debug_types .debug_aranges .gnu_debugaltlink .note.gnu.build-id .shstrtab");
 }
 
+/* With libdeflate, which is twice as fast as libelf's zlib. The bytes go into MEMORY. */
+static bool inflate_section(Elf_Scn *section, Elf64_Shdr *header, Elf_Data *data,
+                            block_list *memory)
+{
+    const Elf64_Chdr *packing = elf64_getchdr(section);
+    const Elf_Data *packed = elf_rawdata(section, NULL);
+
+    if (!packing || !packed || packing->ch_type != ELFCOMPRESS_ZLIB ||
+        packing->ch_size / MOST_INFLATION > packed->d_size)
+        return false;
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    data->d_size = packing->ch_size;
+    data->d_buf = HL_PUSH(*memory, xmalloc(data->d_size));
+    data->d_align = header->sh_addralign = 1;
+    header->sh_flags &= ~(Elf64_Xword)SHF_COMPRESSED;
+    bool sound =
+        inflater && libdeflate_zlib_decompress(inflater, (char *)packed->d_buf + sizeof *packing,
+                                               packed->d_size - sizeof *packing, data->d_buf,
+                                               data->d_size, NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    return sound;
+}
+
 /* Sections that are not needed stay, without content: libbfd finds an address by its section. */
-static bool copy_section(Elf *from, Elf_Scn *section, Elf *to)
+static bool copy_section(Elf *from, Elf_Scn *section, Elf *to, block_list *memory)
 {
     Elf_Scn *copy = elf_newscn(to);
     Elf64_Shdr *header = elf64_getshdr(copy), *original = elf64_getshdr(section);
@@ -52,6 +81,9 @@ static bool copy_section(Elf *from, Elf_Scn *section, Elf *to)
         data->d_align = 1;
         return true;
     }
+    *header = *original;
+    if (original->sh_flags & SHF_COMPRESSED && inflate_section(section, header, data, memory))
+        return true;
     if (original->sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0)
         return false;
     const Elf_Data *content = elf_getdata(section, NULL);
@@ -67,15 +99,19 @@ static bool write_copy(const char *packed_path, int descriptor)
     Elf *copy = elf_begin(descriptor, ELF_C_WRITE, NULL);
     Elf64_Ehdr *header = elf64_newehdr(copy);
     bool sound = packed.elf && header;
+    block_list memory = {0};
 
     if (sound) {
         *header = *elf64_getehdr(packed.elf);
         header->e_phnum = header->e_phoff = 0;
     }
     for (Elf_Scn *section = NULL; sound && (section = elf_nextscn(packed.elf, section));)
-        sound = copy_section(packed.elf, section, copy);
+        sound = copy_section(packed.elf, section, copy, &memory);
     sound = sound && elf_update(copy, ELF_C_WRITE) >= 0;
     elf_end(copy);
+    HL_EACH(block, memory)
+        free(*block);
+    free(memory.at);
     hl_elf_close(&packed);
     return sound;
 }
