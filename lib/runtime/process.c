@@ -99,11 +99,19 @@ static void choose_role(void)
 static void choose_run(void)
 {
     uint64_t given = hl_process.settings.run_id ? hl_process.settings.run_id : hl_process.job.id;
-    struct hl_ancestry ancestry = hl_ancestry_of(hl_process.pid);
+    struct hl_process_status parent = {0};
 
+    /* Reading the ancestors' maps would be a third of what the runtime adds to a short process. */
+    if (given) {
+        hl_read_process_status(hl_process.parent_pid, &parent);
+        hl_process.is_descendant = parent.catches_sigprof;
+        hl_process.run_id = given;
+        return;
+    }
+    struct hl_ancestry ancestry = hl_ancestry_of(hl_process.pid);
     hl_process.is_descendant = ancestry.is_descendant;
-    hl_process.owns_run_id = !given && !ancestry.is_descendant && !hl_process.job.is_rank;
-    hl_process.run_id = given ? given : ancestry.run_id;
+    hl_process.owns_run_id = !ancestry.is_descendant && !hl_process.job.is_rank;
+    hl_process.run_id = ancestry.run_id;
 }
 
 void hl_remove_mark(void)
