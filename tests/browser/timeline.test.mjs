@@ -62,8 +62,11 @@ pageTest(
     CLOSED,
     async (page) => {
         const timeline = canvasOf(page, "timeline");
-        const working = await timeline.find(/^early/, BAND, LANES);
-        const waiting = await timeline.find(/^MPI_Barrier/, BAND, LANES);
+        // A phase's first sample also covers a little of what came before it.
+        const wellInside = async (phase) =>
+            timeline.find(phase, BAND, (await timeline.find(phase, BAND, LANES)) + 0.02);
+        const working = await wellInside(/^early/);
+        const waiting = await wellInside(/^MPI_Barrier/);
         const bottom = 47;
 
         assert.deepEqual(await timeline.pixel(working, bottom), [0x5a, 0xae, 0xea, 255]);
