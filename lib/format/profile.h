@@ -101,7 +101,7 @@ struct hl_process_record {
     uint64_t start_unix_ns;
     uint64_t start_ticks; /* field 22 of /proc/PID/stat: tells a reused pid from ours */
     uint64_t elapsed_ns;  /* up to the latest sample, until the process ends */
-    uint64_t user_ns;     /* these three from getrusage, about once a second and at the end */
+    uint64_t user_ns;     /* these three from getrusage, twice a second and at the end */
     uint64_t system_ns;
     uint64_t peak_rss_bytes;
     uint64_t period;        /* the weight that one sample should have */

@@ -90,11 +90,13 @@ void hl_sampling_resume(void)
 /* So that a killed run is nearly as well described as a finished one. */
 static void keep_up_to_date(struct hl_thread *self, uint64_t now)
 {
-    self->next_update_at = now + HL_SECOND / 2;
+    uint64_t interval_ns = now < HL_SECOND ? now / 2 : HL_SECOND / 2;
+
+    self->next_update_at = now + interval_ns;
     hl_update_thread_record(self);
     hl_sources_note_system_time(self);
     if (now >= next_update_at) {
-        next_update_at = now + HL_SECOND;
+        next_update_at = now + interval_ns;
         hl_profile_update_usage();
     }
     hl_storage_save_if_due(now);
