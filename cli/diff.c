@@ -42,6 +42,17 @@ static bool is_fit_for_gate(const struct hl_model *model)
     return true;
 }
 
+static bool have_comparable_ranks(const struct hl_model *before, const struct hl_model *after)
+{
+    if (before->ranks.count == after->ranks.count ||
+        (before->ranks.count == before->rank_count && after->ranks.count == after->rank_count))
+        return true;
+    hl_say("%s and %s sampled different ranks, so --fail-above cannot judge them; choose the same "
+           "ones with --rank",
+           before->path, after->path);
+    return false;
+}
+
 int hl_command_diff(int argc, char **argv)
 {
     struct hl_view view = {0};
@@ -95,8 +106,9 @@ int hl_command_diff(int argc, char **argv)
     FILE *stream = hl_view_open(&view);
     (shown.format == HL_AS_TEXT ? hl_print_diff : hl_print_diff_records)(stream, &diff, &shown);
     fflush(stream);
-    bool passed = gate == NOT_GIVEN ||
-                  (is_fit_for_gate(before) && is_fit_for_gate(after) && passes_gate(&diff, gate));
+    bool passed =
+        gate == NOT_GIVEN || (is_fit_for_gate(before) && is_fit_for_gate(after) &&
+                              have_comparable_ranks(before, after) && passes_gate(&diff, gate));
     hl_diff_free(&diff);
     return hl_view_finish(&view) == HL_EXIT_SUCCESS && passed ? HL_EXIT_SUCCESS : HL_EXIT_FAILURE;
 }

@@ -98,7 +98,7 @@ struct hl_rank {
     struct hl_range threads, samples;
 };
 
-enum { HL_NOTE_COUNT = HL_NOTE_VDSO + 1 };
+enum { HL_NOTE_COUNT = HL_NOTE_RANKS + 1 };
 
 struct hl_process {
     struct hl_process_record record; /* as in the file: rank, pid, flags, ending, elapsed_ns... */

@@ -125,6 +125,7 @@ enum hl_note_key {
     HL_NOTE_EVENT,
     HL_NOTE_PERF_MAP, /* a copy of /tmp/perf-PID.map: names for generated code */
     HL_NOTE_VDSO,     /* the vDSO's ELF image, if a stack passed through it */
+    HL_NOTE_RANKS,    /* ENABLED_PROC: the ranks of the job that were to be sampled */
 };
 
 /* A fact about a process. A later note with the same key replaces an earlier one. */

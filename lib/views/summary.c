@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/figures.h"
+#include "settings/parse.h"
 #include "views/notes.h"
 #include "views/sentence.h"
 #include "views/summary_parts.h"
@@ -96,6 +97,16 @@ static void add_trust(struct hl_sentence *note, const struct hl_summary_page *pa
         hl_sentence_join(note, " ", "Elapsed and CPU time, cores and memory are not filtered.");
 }
 
+static void add_enabled_ranks(struct hl_sentence *note, const struct hl_model *model)
+{
+    const char *enabled = model->processes.at[0].notes[HL_NOTE_RANKS].at;
+
+    if (enabled && model->ranks.count < model->rank_count &&
+        !hl_word_is(hl_word_of(enabled), "all"))
+        hl_sentence_join(note, " ", "Sampled ranks: ENABLED_PROC=%s; ALL samples every rank.",
+                         enabled);
+}
+
 static void print_origin(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
@@ -144,6 +155,7 @@ static void print_small_print(const struct hl_summary_page *page)
 
     hl_end_line(page->out);
     add_trust(&note, page);
+    add_enabled_ranks(&note, page->model);
     if (hl_labels_note(page->labels))
         hl_sentence_join(&note, " ", "%s", hl_labels_note(page->labels));
     hl_finish_note(page->out, &note);

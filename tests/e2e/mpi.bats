@@ -120,6 +120,18 @@ has_summary() {
     [ "$(echo result/*.txt)" = result/pc_hits_1.txt ]
 }
 
+@test "ranks that were left out on request are not missing" {
+    run -0 hotline run --ranks 0,2 -o result mpirun.mpich -n 3 "$BIN/mpich/job"
+    [[ $output == *"2 of 3 ranks"*"ENABLED_PROC=0,2"* ]]
+    [[ $output != *missing* ]]
+    run -0 hotline diff --fail-above 10 result result
+    run -1 hotline diff --fail-above 10 result result/pc_hits_0.hotline
+    [[ $output == *"sampled different ranks"* ]]
+    rm result/pc_hits_2.hotline
+    run -0 hotline report result
+    [[ $output == *"missing from this job of 3 ranks: rank 2"* ]]
+}
+
 @test "a rank that starts after the others have ended is waited for" {
     run -0 mpirun.mpich -n 2 sh -c \
         '[ $PMI_RANK = 0 ] || until grep -qs . hotline-*/.run && [ -e ended ]; do sleep 0.1; done

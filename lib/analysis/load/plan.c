@@ -158,7 +158,35 @@ void hl_settle_plan(hl_plan *plan, const struct hl_inputs *inputs, struct hl_mod
     HL_SORT(*plan, compare_parts);
 }
 
-static void mention_missing_ranks(const hl_plan *plan, const char *ranks, struct hl_model *model)
+static void keep_ranks_in(const char *list, hl_rank_list *ranks)
+{
+    size_t kept = 0;
+
+    HL_EACH(rank, *ranks)
+        if (hl_ranks_contain(list, *rank))
+            ranks->at[kept++] = *rank;
+    ranks->count = kept;
+}
+
+/* A rank that ENABLED_PROC left out is not missing. */
+static void keep_enabled_ranks(const hl_plan *plan, const struct hl_inputs *inputs,
+                               hl_rank_list *ranks)
+{
+    const struct hl_planned_part *first = plan->at;
+    struct hl_reader reader = {0};
+
+    while (first->symbols)
+        first++;
+    if (hl_read_planned(&reader, inputs, first)) {
+        const struct hl_note_record *enabled = hl_part_note(&reader.part, HL_NOTE_RANKS);
+        if (enabled && !hl_check_ranks(enabled->bytes))
+            keep_ranks_in(enabled->bytes, ranks);
+    }
+    hl_reader_free(&reader);
+}
+
+static void mention_missing_ranks(const hl_plan *plan, const struct hl_inputs *inputs,
+                                  const char *ranks, struct hl_model *model)
 {
     hl_rank_list missing = {0};
     size_t next = 0;
@@ -166,17 +194,17 @@ static void mention_missing_ranks(const hl_plan *plan, const char *ranks, struct
     for (uint32_t rank = 0; rank < model->rank_count; rank++) {
         while (next < plan->count && (plan->at[next].symbols || plan->at[next].rank < rank))
             next++;
-        if ((next == plan->count || plan->at[next].rank != rank) &&
-            (!ranks || hl_ranks_contain(ranks, rank)))
+        if (next == plan->count || plan->at[next].rank != rank)
             HL_PUSH(missing, rank);
     }
-    bool only_first = missing.count + 1 == model->rank_count && !model->problems.count && !ranks &&
-                      plan->at->rank == 0;
+    if (ranks)
+        keep_ranks_in(ranks, &missing);
     if (missing.count)
-        hl_add_problem(model, HL_PROBLEM_MISSING, "missing from this job of %s: %s%s",
+        keep_enabled_ranks(plan, inputs, &missing);
+    if (missing.count)
+        hl_add_problem(model, HL_PROBLEM_MISSING, "missing from this job of %s: %s",
                        hl_show_counted(model->rank_count, "rank").text,
-                       hl_show_ranks(model, &missing),
-                       only_first ? " (ENABLED_PROC chooses the ranks that sample)" : "");
+                       hl_show_ranks(model, &missing));
     free(missing.at);
 }
 
@@ -219,7 +247,7 @@ bool hl_describe_job(const hl_plan *plan, const struct hl_inputs *inputs, const 
     model->to_at = model->elapsed_ns = end - start;
     /* Who names one rank's file knows that there are others. */
     if (from_folder || processes > 1 || model->problems.count)
-        mention_missing_ranks(plan, ranks, model);
+        mention_missing_ranks(plan, inputs, ranks, model);
     return true;
 }
 

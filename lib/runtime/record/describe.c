@@ -100,6 +100,7 @@ struct hl_process_record *hl_open_described_image(struct hl_image *image, size_t
     add_text_note(image, HL_NOTE_HOST, hl_process.system.nodename);
     add_text_note(image, HL_NOTE_KERNEL, hl_process.system.release);
     add_text_note(image, HL_NOTE_CPU_MODEL, cpu_model());
+    add_text_note(image, HL_NOTE_RANKS, hl_process.settings.ranks);
     hl_note_affinity(image);
     return hl_image_at(image, HL_PROCESS_REF);
 }
