@@ -10,6 +10,10 @@ static const double working_part = 0.1;
 /* Disassembling pays only for a function with this share of the job. */
 static const double hot_function_share = 0.005;
 
+/* Skid can keep every sample off a loop's arithmetic. Only in a function larger than this, such as
+ * an interpreter's, is it taken on trust that there is none. */
+enum { LARGE_FUNCTION_BYTES = 16 << 10 };
+
 static void mark_openmp_stacks(struct hl_totals *totals)
 {
     const struct hl_model *model = totals->model;
@@ -121,10 +125,10 @@ static const struct hl_location *locate(const struct hl_model *model, const stru
 
 struct machine_function {
     uint64_t work;
-    bool computes;
+    bool may_compute;
 };
 
-/* Returns, by site, whether it has work and lies in a hot function that does arithmetic. */
+/* Returns, by site, whether it has work and lies in a hot function that may do arithmetic. */
 static bool *find_sites_worth_disassembling(const struct hl_totals *totals)
 {
     const struct hl_model *model = totals->model;
@@ -143,13 +147,14 @@ static bool *find_sites_worth_disassembling(const struct hl_totals *totals)
             *first = site;
         site_functions[site] = *first;
         functions[*first].work += totals->site_work[site].weight;
-        functions[*first].computes |=
-            location->arithmetic.floating || location->arithmetic.vector_bits;
+        functions[*first].may_compute |= location->function_size < LARGE_FUNCTION_BYTES ||
+                                         location->arithmetic.floating ||
+                                         location->arithmetic.vector_bits;
     }
     for (hl_id site = 0; site < model->sites.count; site++) {
         hl_id function = site_functions[site];
         worth[site] =
-            function != HL_NONE && functions[function].computes &&
+            function != HL_NONE && functions[function].may_compute &&
             (double)functions[function].work >= hot_function_share * (double)model->weight;
     }
     hl_map_free(&first_sites);
