@@ -105,6 +105,55 @@ static const struct hl_function *host_of(struct hl_declarations *declarations, D
     return NULL;
 }
 
+static bool is_unnamed(Dwarf_Die *die)
+{
+    const char *name = dwarf_diename(die);
+
+    return !name || name[0] == '<';
+}
+
+static bool is_written_before(Dwarf_Die *first, Dwarf_Die *second)
+{
+    int order = HL_COMPARE(number_of(first, DW_AT_decl_line), number_of(second, DW_AT_decl_line));
+
+    if (!order)
+        order =
+            HL_COMPARE(number_of(first, DW_AT_decl_column), number_of(second, DW_AT_decl_column));
+    return order ? order < 0 : first->addr < second->addr;
+}
+
+/* Unlike its line, a lambda's number in SCOPE survives most edits. */
+static unsigned lambdas_before(struct hl_declarations *declarations, Dwarf_Die *closure,
+                               Dwarf_Die *scope, unsigned depth)
+{
+    hl_dies children = children_of(declarations, scope);
+    unsigned count = 0;
+
+    HL_EACH(child, children) {
+        if (dwarf_tag(child) == DW_TAG_lexical_block && depth < DEEPEST_NESTING)
+            count += lambdas_before(declarations, closure, child, depth + 1);
+        else if (dwarf_tag(child) == dwarf_tag(closure) && is_unnamed(child))
+            count += is_written_before(child, closure);
+    }
+    return count;
+}
+
+/* The name of the type at INDEX in ANCESTORS, numbered as the demangler numbers lambdas. */
+static const char *lambda_name(struct hl_declarations *declarations, Dwarf_Die *ancestors,
+                               size_t index)
+{
+    Dwarf_Die *closure = &ancestors[index], scope;
+
+    while (index && dwarf_tag(&ancestors[index - 1]) == DW_TAG_lexical_block)
+        index--;
+    if (index)
+        scope = ancestors[index - 1];
+    else if (!dwarf_diecu(closure, &scope, NULL, NULL))
+        return "{lambda}";
+    return hl_intern_format(&declarations->dwarf->symbols->strings, "{lambda#%u}",
+                            1 + lambdas_before(declarations, closure, &scope, 0));
+}
+
 /* g++ gives no linkage name to what other units cannot call, such as a lambda. */
 static const char *qualified_name(struct hl_declarations *declarations, Dwarf_Die *die,
                                   const char *name, unsigned depth)
@@ -114,15 +163,18 @@ static const char *qualified_name(struct hl_declarations *declarations, Dwarf_Di
     Dwarf_Die ancestors[DEEPEST_NESTING];
     size_t count = ancestors_of(declarations, &declaration, ancestors), first = count;
     const struct hl_function *host = host_of(declarations, ancestors, &first, depth);
-    const char *unnamed_type = hl_starts_with(name, "operator()") ? "{lambda}" : "{unnamed type}";
+    bool is_call_operator = hl_starts_with(name, "operator()");
 
     for (size_t i = count; i-- > first;) {
         int tag = dwarf_tag(&ancestors[i]);
         const char *part = dwarf_diename(&ancestors[i]);
-        if (!part || part[0] == '<')
-            part = tag == DW_TAG_namespace ? "(anonymous namespace)" : unnamed_type;
-        if (tag != DW_TAG_lexical_block)
-            name = hl_intern_format(strings, "%s::%s", part, name);
+        if (tag == DW_TAG_lexical_block)
+            continue;
+        if (is_unnamed(&ancestors[i]))
+            part = tag == DW_TAG_namespace ? "(anonymous namespace)"
+                   : is_call_operator      ? lambda_name(declarations, ancestors, i)
+                                           : "{unnamed type}";
+        name = hl_intern_format(strings, "%s::%s", part, name);
     }
     return host ? hl_intern_format(strings, "%s::%s", host->short_name, name) : name;
 }

@@ -71,7 +71,8 @@ END
         plant app
         places >found
         grep -Fx 'inlined.cpp:29 (anonymous namespace)::Square::operator()' found
-        grep -Fx 'inlined.cpp:38 main::{lambda}::operator()' found
+        grep -Fx 'inlined.cpp:38 main::{lambda#1}::operator()' found
+        grep -Fx 'inlined.cpp:39 main::{lambda#2}::operator()' found
         grep -F 'physics::Grid<double>::operator<(physics::Grid<double> const&) const' found
         hotline export --format folded planted.hotline | grep -E 'main.*;.*Grid.*sum.*;.*Square'
     done

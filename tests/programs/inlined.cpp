@@ -36,5 +36,6 @@ physics::Grid<double> grid, other;
 int main(int count, char **)
 {
     double cubes = grid.sum([count](double x) { return x * x * x / count; });
-    return cubes + grid.sum(Square()) > 0 || grid < other;
+    double sevenths = other.sum([count](double x) { return x / 7 - count; });
+    return cubes + sevenths + grid.sum(Square()) > 0 || grid < other;
 }
