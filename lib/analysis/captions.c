@@ -20,6 +20,9 @@ struct program {
     uint64_t cpu_ns;
 };
 
+/* Work is even if the busiest rank has no more than this multiple of the mean. */
+static const double most_even_excess = 1.15;
+
 static const char *note_of(const struct hl_process *process, enum hl_note_key key)
 {
     return process->notes[key].at ? process->notes[key].at : "";
@@ -129,6 +132,12 @@ static bool has_finding(const struct hl_summary *summary, enum hl_finding_kind k
     return false;
 }
 
+/* To have no finding is not enough: a short or broken run may be too unsure for one. */
+static bool is_even(const struct hl_spread *work)
+{
+    return (double)work->max <= most_even_excess * work->mean;
+}
+
 static const char *bound_by(const struct hl_model *model, const struct hl_summary *summary)
 {
     const uint64_t *time = summary->by_activity;
@@ -142,7 +151,7 @@ static const char *bound_by(const struct hl_model *model, const struct hl_summar
                                    : "Mostly blocked (see --wall) or waiting for a core";
     }
     if ((double)most < deciding_share * (double)model->weight)
-        return summary->system_ns > summary->user_ns ? "Mostly in the kernel" : "Compute-bound";
+        return summary->system_ns > summary->cpu_ns / 2 ? "Mostly in the kernel" : "Compute-bound";
     if (most == time[HL_ACTIVITY_MPI])
         return "Much time in MPI";
     return most == openmp ? "Much time in the OpenMP runtime" : "Much time in locks";
@@ -165,7 +174,7 @@ static const char *verdict_of(const struct hl_model *model, struct hl_summary *s
     if (has_finding(summary, HL_FINDING_RANK_IMBALANCE) ||
         has_finding(summary, HL_FINDING_THREAD_IMBALANCE))
         balance = ", with uneven work";
-    else if (model->ranks.count > 1)
+    else if (model->ranks.count > 1 && is_even(&summary->activity_spread[HL_ACTIVITY_WORK]))
         balance = ", with even work";
     return hl_intern_format(&summary->strings, "%s%s.%s%s", bound_by(model, summary), balance,
                             start ? " " : "", advice);

@@ -19,13 +19,19 @@ static void print_cpu_time(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
     struct hl_scale scale = {.largest = (double)summary->cpu_ns};
+    /* A process that was killed, or still runs, last read its split up to a second ago. */
+    uint64_t unsplit_ns =
+        summary->cpu_ns - HL_MIN(summary->cpu_ns, summary->user_ns + summary->system_ns);
     struct hl_sentence text = {0};
 
-    hl_sentence_add(
-        &text, "%s (user %s, system %s); off the CPU %s", hl_show_ns(summary->cpu_ns).text,
-        summary->user_ns ? hl_show_weight(scale, (double)summary->user_ns).text : "0",
-        summary->system_ns ? hl_show_weight(scale, (double)summary->system_ns).text : "0",
-        summary->off_cpu_ns ? hl_show_ns(summary->off_cpu_ns).text : "0");
+    hl_sentence_add(&text, "%s (user %s, system %s", hl_show_ns(summary->cpu_ns).text,
+                    summary->user_ns ? hl_show_weight(scale, (double)summary->user_ns).text : "0",
+                    summary->system_ns ? hl_show_weight(scale, (double)summary->system_ns).text
+                                       : "0");
+    if (unsplit_ns > summary->cpu_ns / 100)
+        hl_sentence_add(&text, ", either %s", hl_show_weight(scale, (double)unsplit_ns).text);
+    hl_sentence_add(&text, "); off the CPU %s",
+                    summary->off_cpu_ns ? hl_show_ns(summary->off_cpu_ns).text : "0");
     print_entry(page, "CPU time", &text);
 }
 
