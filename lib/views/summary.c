@@ -44,8 +44,6 @@ static void print_problems(const struct hl_summary_page *page)
 {
     size_t of_kind[HL_PROBLEM_NO_NAMES + 1] = {0}, unsaid = 0;
 
-    if (page->model->problems.count)
-        hl_end_line(page->out);
     HL_EACH(problem, page->model->problems) {
         if (++of_kind[problem->kind] > PROBLEMS_OF_A_KIND) {
             unsaid++;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_FINDINGS = 3, MOST_QUOTED_LINES = 3, TEXT_COLUMN = 5 };
+enum { MOST_FINDINGS = 5, FINDINGS_IN_FULL = 2, MOST_QUOTED_LINES = 3, TEXT_COLUMN = 5 };
 
 static void print_paragraph(struct hl_terminal *out, enum hl_style style, const char *text)
 {
@@ -56,8 +56,11 @@ static void print_finding(const struct hl_summary_page *page, const struct hl_fi
 {
     struct hl_terminal *out = page->out;
 
-    hl_print(out, HL_BOLD, "\n  %d. ", number);
+    hl_print(out, HL_BOLD, "%s  %d. ", number == 1 ? "\n" : "", number);
     hl_print_wrapped(out, HL_BOLD, "%s", finding->headline);
+    /* No table shows who waits for whom, so that is never cut to its headline. */
+    if (number > FINDINGS_IN_FULL && finding->kind != HL_FINDING_RANK_IMBALANCE)
+        return;
     print_paragraph(out, HL_PLAIN, finding->detail);
     for (size_t i = 0; i < finding->evidence_count; i++)
         if (finding->evidence[i].quoted)
@@ -67,7 +70,7 @@ static void print_finding(const struct hl_summary_page *page, const struct hl_fi
 
 void hl_print_findings(const struct hl_summary_page *page)
 {
-    int count = 0, without_lines = 0;
+    int count = 0;
 
     HL_EACH(finding, page->summary->findings.list)
         if (finding->kind != HL_FINDING_NO_DEBUG_INFO && ++count <= MOST_FINDINGS)
@@ -78,7 +81,7 @@ void hl_print_findings(const struct hl_summary_page *page)
 
     HL_EACH(finding, page->summary->findings.list)
         if (finding->kind == HL_FINDING_NO_DEBUG_INFO) {
-            if (!without_lines++)
+            if (!count++)
                 hl_end_line(page->out);
             hl_print_missing_lines(page->out, HL_WARM, finding);
         }

@@ -6,7 +6,7 @@
 enum { MOST_HOTSPOTS = 7, MOST_BLOCKED = 3, MOST_REGIONS = 4 };
 /* Longer names leave no room for their loop's label on a narrow screen. */
 enum { SHORT_NAME = 20 };
-static const double LEAST_SHARE = 0.005;
+static const double LEAST_SHARE = 0.005, LEAST_SHARE_BESIDE_FINDINGS = 0.015;
 
 /* A column for each rank needs room. */
 static size_t rank_columns(const struct hl_summary_page *page)
@@ -86,13 +86,17 @@ static void print_spots(const struct hl_summary_page *page, const struct hl_hots
                         size_t count, enum hl_measure measure)
 {
     struct hl_grid grid = {0};
+    double least =
+        page->summary->findings.list.count > 1 ? LEAST_SHARE_BESIDE_FINDINGS : LEAST_SHARE;
     double rest = 1;
 
     if (!count)
         return;
-    hl_end_line(page->out);
+    /* The hotspots go with the verdict above them. */
+    if (measure != HL_SELF)
+        hl_end_line(page->out);
     add_columns(&grid, page, measure);
-    for (size_t i = 0; i < count && (i == 0 || spots[i].share >= LEAST_SHARE); i++) {
+    for (size_t i = 0; i < count && (i == 0 || spots[i].share >= least); i++) {
         add_weights(&grid, page, &spots[i], measure);
         add_names(&grid, page, &spots[i]);
         rest -= spots[i].share;

@@ -43,19 +43,18 @@ static struct hl_figure share_of(const struct hl_summary_page *page, uint64_t we
 static void print_split(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
-    struct hl_sentence text = {0}, runtimes = {0};
+    struct hl_sentence text = {0};
 
     if (!page->model->weight)
         return;
-    for (int activity = HL_ACTIVITY_WORK + 1; activity < HL_ACTIVITY_BLOCKED; activity++)
-        if (summary->by_activity[activity])
-            hl_sentence_join(&runtimes, ", ", "%s %s", hl_activity_title(activity),
-                             share_of(page, summary->by_activity[activity]).text);
     hl_sentence_add(&text, "useful work %s, spinning %s, overhead %s",
                     share_of(page, summary->by_activity[HL_ACTIVITY_WORK]).text,
                     share_of(page, summary->spinning).text, share_of(page, summary->overhead).text);
+    for (int activity = HL_ACTIVITY_WORK + 1; activity < HL_ACTIVITY_BLOCKED; activity++)
+        if (summary->by_activity[activity])
+            hl_sentence_join(&text, "; ", "%s %s", hl_activity_title(activity),
+                             share_of(page, summary->by_activity[activity]).text);
     print_entry(page, "Spent on", &text);
-    print_entry(page, "Runtimes", &runtimes);
 }
 
 static void print_cores_and_memory(const struct hl_summary_page *page)
@@ -147,7 +146,6 @@ static void print_ranks(const struct hl_summary_page *page)
 
 void hl_print_resources(const struct hl_summary_page *page)
 {
-    hl_end_line(page->out);
     print_cpu_time(page);
     print_split(page);
     print_cores_and_memory(page);
