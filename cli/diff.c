@@ -6,13 +6,14 @@
 
 static const double NOT_GIVEN = -1;
 
-/* A gate at 5% must not let 8% pass as variation, unless nothing can have changed. */
+/* A gate at 5% must not let 8% pass as variation. In what looks like a rerun, a script or an input
+ * may still have changed, so there too a gate allows no more than runs usually vary. */
 static double default_variation(const struct hl_model *before, const struct hl_model *after,
                                 double gate)
 {
-    double usual = hl_usual_variation(before, after);
-
-    return gate == NOT_GIVEN || hl_is_rerun(before, after) ? usual : HL_MIN(usual, gate);
+    if (gate == NOT_GIVEN)
+        return hl_usual_variation(before, after);
+    return hl_is_rerun(before, after) ? HL_USUAL_VARIATION : HL_MIN(HL_USUAL_VARIATION, gate);
 }
 
 static bool passes_gate(const struct hl_diff *diff, double gate)
@@ -69,8 +70,8 @@ int hl_command_diff(int argc, char **argv)
          "incomplete",
          hl_take_percent, &gate},
         {"noise", 0, "PERCENT",
-         "how much runs vary anyway (default: 10, or --fail-above if that is less; 25 if the same "
-         "binaries ran the same command)",
+         "how much runs vary anyway (default: 10, or --fail-above if that is less; if the same "
+         "binaries ran the same command, 25, or 10 under --fail-above)",
          hl_take_percent, &compared.variation},
         HL_LIMIT_OPTION(&shown.limit),
         HL_FORMAT_OPTION(&shown.format),

@@ -8,8 +8,8 @@
 
 static const double FALSE_ALARMS = 0.01;
 
-/* Shared caches, clock boost and the layout of memory easily change a run's speed this much. */
-static const double USUAL_VARIATION = 0.10, VARIATION_OF_A_RERUN = 0.25;
+/* Where no code has changed, a difference is more likely the machine's. */
+static const double VARIATION_OF_A_RERUN = 0.25;
 
 static bool same_bytes(struct hl_bytes a, struct hl_bytes b)
 {
@@ -31,7 +31,7 @@ bool hl_is_rerun(const struct hl_model *before, const struct hl_model *after)
 
 double hl_usual_variation(const struct hl_model *before, const struct hl_model *after)
 {
-    return hl_is_rerun(before, after) ? VARIATION_OF_A_RERUN : USUAL_VARIATION;
+    return hl_is_rerun(before, after) ? VARIATION_OF_A_RERUN : HL_USUAL_VARIATION;
 }
 
 /* So many standard errors are passed, in any of COUNT comparisons, with the chance FALSE_ALARMS. */

@@ -7,6 +7,9 @@
 
 enum hl_side { HL_BEFORE, HL_AFTER };
 
+/* Shared caches, clock boost and the layout of memory easily change a run's speed this much. */
+#define HL_USUAL_VARIATION 0.10
+
 struct hl_diff_options {
     enum hl_table_kind by;   /* HL_BY_FUNCTION, HL_BY_LINE or HL_BY_LOOP */
     enum hl_measure measure; /* what is compared */

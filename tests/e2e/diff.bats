@@ -39,6 +39,14 @@ setup_file() {
     run -0 hotline diff --fail-above 5 "$AFTER" "$BEFORE"
 }
 
+@test "the gate sees a script that got 20% slower under the same interpreter" {
+    for seconds in 0.75 0.9; do
+        printf 'import time\nwhile time.process_time() < %s: sum(range(9999))\n' $seconds >script.py
+        hotline run -o $seconds /usr/bin/python3 script.py
+    done
+    run -1 hotline diff --fail-above 10 0.75 0.9
+}
+
 @test "a run that was killed does not pass the gate" {
     run hotline run -o killed bash -c "ulimit -t 1; exec $BATS_FILE_TMPDIR/calls 5"
     run -1 hotline diff --fail-above 500 "$AFTER" killed
