@@ -60,3 +60,9 @@ setup_file() {
     run -0 bash -e commands
     [[ $output == *multiply*scalar*'x faster'*'scalar -> '*vectors* ]]
 }
+
+@test "a text stands for the profile beside it, and a pattern that names both reads it once" {
+    run -0 hotline diff --fail-above 1 "$BEFORE/pc_hits_0.txt" "$BEFORE"
+    run -0 hotline report --by module "$BEFORE"/pc_hits_*
+    [ "$output" = "$(hotline report --by module "$BEFORE")" ]
+}

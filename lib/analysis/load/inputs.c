@@ -5,6 +5,7 @@
 #include <libiberty/libiberty.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     FOREIGN_ENTRY_LIMIT = 2000, /* a folder with so many entries before a profile is no result */
@@ -148,6 +149,35 @@ static bool add_argument(struct hl_inputs *inputs, const char *path, struct hl_e
     return true;
 }
 
+/* The profile beside PATH if that is a text; or else PATH. */
+static const char *profile_for(struct hl_inputs *inputs, const char *path)
+{
+    if (!hl_ends_with(path, ".txt") || inputs->wants_dumps)
+        return path;
+    const char *profile = hl_intern_format(&inputs->strings, "%.*s" HL_PROFILE_SUFFIX,
+                                           (int)(strlen(path) - strlen(".txt")), path);
+    return access(profile, F_OK) == 0 ? profile : path;
+}
+
+/* `pc_hits_*` names each profile twice, once by its text. */
+static bool add_arguments(struct hl_inputs *inputs, char *const *paths, size_t count,
+                          struct hl_error *error)
+{
+    struct hl_strings named = {0};
+    bool added = true;
+
+    for (size_t i = 0; i < count; i++)
+        hl_intern_id(&named, paths[i], strlen(paths[i]));
+    size_t named_count = named.texts.count;
+    for (size_t i = 0; added && i < count; i++) {
+        const char *path = profile_for(inputs, paths[i]);
+        if (path == paths[i] || hl_intern_id(&named, path, strlen(path)) >= named_count)
+            added = add_argument(inputs, path, error);
+    }
+    hl_strings_free(&named);
+    return added;
+}
+
 static void add_shared_symbols(struct hl_inputs *inputs)
 {
     struct hl_strings folders = {0};
@@ -176,9 +206,8 @@ bool hl_find_inputs(struct hl_inputs *inputs, char *const *paths, size_t path_co
         if (!add_argument(inputs, newest, error))
             return false;
     }
-    for (size_t i = 0; i < path_count; i++)
-        if (!add_argument(inputs, paths[i], error))
-            return false;
+    if (!add_arguments(inputs, paths, path_count, error))
+        return false;
     add_shared_symbols(inputs);
     return true;
 }
