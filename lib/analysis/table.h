@@ -51,6 +51,9 @@ struct hl_table hl_table_of(const struct hl_model *model, struct hl_table_option
 /* The loop around FUNCTION's hottest instruction, or NULL. It reads no other code. */
 const struct hl_loop *hl_hottest_loop(const struct hl_model *model, hl_id function);
 
+/* Whether LINE lies in the text of LOOP. */
+bool hl_loop_has_line(const struct hl_loop *loop, const struct hl_line *line);
+
 /* Two tables, each with a row for each calling line. */
 struct hl_neighbours {
     struct hl_cost cost; /* of the function itself */

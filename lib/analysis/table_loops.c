@@ -17,6 +17,12 @@ static const struct hl_loop *loop_at(const struct hl_model *model, hl_id id)
                         : hl_symbols_loop(model->modules.at[site->module].symbols, site->address);
 }
 
+bool hl_loop_has_line(const struct hl_loop *loop, const struct hl_line *line)
+{
+    return line->file && loop->file && strcmp(line->file, loop->file) == 0 &&
+           line->number >= loop->first_line && line->number <= loop->last_line;
+}
+
 /* Of the functions inlined at SITE, the one in whose text LOOP is written. */
 static hl_id function_with_loop(const struct hl_model *model, hl_id site,
                                 const struct hl_loop *loop)
@@ -25,8 +31,7 @@ static hl_id function_with_loop(const struct hl_model *model, hl_id site,
 
     for (uint32_t depth = 0; depth < model->sites.at[site].lines.count; depth++) {
         line = &model->lines.at[hl_site_line(model, site, depth)];
-        if (line->file && loop->file && strcmp(line->file, loop->file) == 0 &&
-            line->number >= loop->first_line && line->number <= loop->last_line)
+        if (hl_loop_has_line(loop, line))
             break;
     }
     return line ? line->function : HL_NONE;

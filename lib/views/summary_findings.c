@@ -56,7 +56,9 @@ static void print_finding(const struct hl_summary_page *page, const struct hl_fi
 {
     struct hl_terminal *out = page->out;
 
-    hl_print(out, HL_BOLD, "%s  %d. ", number == 1 ? "\n" : "", number);
+    if (number == 1)
+        hl_end_line(out);
+    hl_print(out, HL_BOLD, "  %d. ", number);
     hl_print_wrapped(out, HL_BOLD, "%s", finding->headline);
     /* No table shows who waits for whom, so that is never cut to its headline. */
     if (number > FINDINGS_IN_FULL && finding->kind != HL_FINDING_RANK_IMBALANCE)

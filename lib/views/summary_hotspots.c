@@ -1,4 +1,5 @@
 /* The middle of the summary: the verdict, hotspots, blocked time and regions. */
+#include "analysis/table.h"
 #include "views/costs.h"
 #include "views/summary_parts.h"
 
@@ -54,12 +55,13 @@ static void add_weights(struct hl_grid *grid, const struct hl_summary_page *page
 
 static const char *place_of(const struct hl_summary_page *page, const struct hl_hotspot *spot)
 {
-    if (spot->loop && spot->loop->file)
-        return hl_place_label(page->labels, spot->loop->file, spot->loop->first_line,
-                              spot->loop->last_line);
     if (spot->line == HL_NONE)
         return NULL;
     const struct hl_line *line = &page->model->lines.at[spot->line];
+    const struct hl_loop *loop = spot->loop;
+    /* An inlined function may run in a loop of its caller's. */
+    if (loop && hl_loop_has_line(loop, line))
+        return hl_place_label(page->labels, loop->file, loop->first_line, loop->last_line);
     return hl_place_label(page->labels, line->file, line->number, 0);
 }
 

@@ -69,8 +69,7 @@ static void print_cores_and_memory(const struct hl_summary_page *page)
     if (summary->cores_busy - summary->cores_working >= 0.1)
         hl_sentence_add(&text, ", %.1f working", summary->cores_working);
     if (summary->thread_count > page->model->ranks.count * summary->threads_per_rank)
-        hl_sentence_add(&text, "; %s in all",
-                        hl_show_counted(summary->thread_count, "thread").text);
+        hl_sentence_add(&text, "; %s", hl_show_counted(summary->thread_count, "thread").text);
     if (summary->peak_rss_bytes)
         hl_sentence_add(&text, "; peak memory %s", hl_show_bytes(summary->peak_rss_bytes).text);
     if (summary->peak_rss_bytes && page->model->ranks.count > 1)
@@ -115,7 +114,7 @@ static void add_each_rank(struct hl_grid *grid, const struct hl_summary_page *pa
         hl_grid_cell(grid, HL_DIM, "rank %-2u", rank->number);
         hl_grid_text(grid, HL_CODE, hl_activity_bar(rank->by_activity, busiest).text);
         for (int activity = HL_ACTIVITY_WORK; activity <= HL_ACTIVITY_MPI; activity++)
-            hl_grid_cell(grid, HL_PLAIN, "%s %6s", hl_activity_title(activity),
+            hl_grid_cell(grid, HL_PLAIN, "%s %8s", hl_activity_title(activity),
                          hl_show_weight(scale, (double)rank->by_activity[activity]).text);
     }
 }

@@ -97,3 +97,19 @@ cites() {
     OMP_PROC_BIND=spread hotline run -o apart "$BIN/team-gcc"
     has_none apart shared-cores
 }
+
+@test "a scalar loop is found though every sample has skidded onto its branch" {
+    gcc -O2 -g "$PROGRAMS/loops.c" -o loops
+    branch=$(objdump --disassemble=chain loops | awk '/addsd|fmadd/ { seen = 1 }
+        seen && /\t(j|b\.)/ { sub(":", "", $1); print $1; exit }')
+    yes "$branch" | head -200 | "$ROOT/tests/e2e/plant_hits.py" loops planted.hotline
+    holds planted.hotline scalar-loop '.evidence[0].function == "chain"'
+    hotline report --format json planted.hotline | grep -E '"vectorised_percent": *0'
+}
+
+@test "the summary of an MPI job with findings fits 30 lines of 80 columns" {
+    hotline run -o result mpirun.mpich -n 2 "$BIN/mpich/job" uneven 0.15
+    COLUMNS=80 run -0 --keep-empty-lines hotline report result
+    [ "${#lines[@]}" -le 30 ]
+    [[ $output == *'uneven work'* ]]
+}
