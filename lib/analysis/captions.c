@@ -147,8 +147,7 @@ static const char *bound_by(const struct hl_model *model, const struct hl_summar
     if (summary->off_cpu_ns > summary->cpu_ns && !model->narrowed) {
         if (has_finding(summary, HL_FINDING_SHARED_CORES))
             return "Short of cores";
-        return model->blocked_hits ? "Mostly off the CPU"
-                                   : "Mostly blocked (see --wall) or waiting for a core";
+        return model->blocked_hits ? "Mostly off the CPU" : "Mostly off the CPU (see --wall)";
     }
     if ((double)most < deciding_share * (double)model->weight)
         return summary->system_ns > summary->cpu_ns / 2 ? "Mostly in the kernel" : "Compute-bound";

@@ -171,6 +171,7 @@ char *hl_unique_name(const struct hl_model *model, hl_id id)
     const struct query ways[] = {
         {brief, NULL},
         {function->short_name, NULL},
+        {strpbrk(function->name, "(<") ? brief : function->name, NULL}, /* Fortran's module::name */
         {brief, file},
         {brief, module},
         {brief, line},

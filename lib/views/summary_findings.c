@@ -67,7 +67,9 @@ static void print_finding(const struct hl_summary_page *page, const struct hl_fi
     for (size_t i = 0; i < finding->evidence_count; i++)
         if (finding->evidence[i].quoted)
             print_evidence(page, &finding->evidence[i]);
-    print_paragraph(out, HL_PLAIN, finding->advice);
+    /* Advice is interned, and goes without saying twice in a row. */
+    if (number == 1 || finding->advice != finding[-1].advice)
+        print_paragraph(out, HL_PLAIN, finding->advice);
 }
 
 void hl_print_findings(const struct hl_summary_page *page)

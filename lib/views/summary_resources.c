@@ -4,6 +4,7 @@
 #include "views/summary_parts.h"
 
 enum { TEXT_COLUMN = 11 };
+static const double LEAST_RUNTIME_SHARE = 0.01;
 
 static void print_entry(const struct hl_summary_page *page, const char *title,
                         struct hl_sentence *text)
@@ -51,7 +52,8 @@ static void print_split(const struct hl_summary_page *page)
                     share_of(page, summary->by_activity[HL_ACTIVITY_WORK]).text,
                     share_of(page, summary->spinning).text, share_of(page, summary->overhead).text);
     for (int activity = HL_ACTIVITY_WORK + 1; activity < HL_ACTIVITY_BLOCKED; activity++)
-        if (summary->by_activity[activity])
+        if (hl_share_of(page->model, HL_SELF, summary->by_activity[activity]) >=
+            LEAST_RUNTIME_SHARE)
             hl_sentence_join(&text, "; ", "%s %s", hl_activity_title(activity),
                              share_of(page, summary->by_activity[activity]).text);
     print_entry(page, "Spent on", &text);

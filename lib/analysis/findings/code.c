@@ -75,9 +75,9 @@ static void add_scalar_loop(const struct hl_model *model, const struct hl_loop_t
     finding->headline = hl_intern_format(
         strings, "A hot loop in %s is not vectorised: %s of the CPU time.",
         hl_function_title(strings, model, function), hl_show_share(finding->share).text);
-    finding->advice = hl_intern_format(
-        strings, "If reordering is safe, try -O3 -march=native, or %s (for a sum, with reduction).",
-        simd_directive(loop->file));
+    finding->advice =
+        hl_intern_format(strings, "If reordering is safe: -O3 -march=native, or %s [reduction].",
+                         simd_directive(loop->file));
     finding->evidence[finding->evidence_count++] = (struct hl_evidence){
         .role = "scalar loop",
         .function = function,
