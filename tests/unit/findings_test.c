@@ -252,6 +252,19 @@ static void the_figures_add_up(void **state)
     release(outcome);
 }
 
+static void work_too_short_for_a_finding_is_not_called_even(void **state)
+{
+    struct sketch sketch = {0};
+
+    (void)state;
+    add_rank(&sketch, 0, 2, 16, 24);
+    add_rank(&sketch, 1, 2, 26, 14);
+    struct outcome outcome = summarise(&sketch);
+
+    assert_string_equal(outcome.summary->verdict, "Much time in MPI. Start with solve.");
+    release(outcome);
+}
+
 static void a_profile_without_samples_has_a_summary(void **state)
 {
     struct sketch sketch = {0};
@@ -281,6 +294,7 @@ int main(void)
         cmocka_unit_test(ranks_that_take_turns_are_uneven_unlike_ranks_with_roles),
         cmocka_unit_test(ranks_share_a_core_only_on_one_host),
         cmocka_unit_test(the_figures_add_up),
+        cmocka_unit_test(work_too_short_for_a_finding_is_not_called_even),
         cmocka_unit_test(a_profile_without_samples_has_a_summary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
