@@ -89,9 +89,11 @@ uint32_t hl_thread_count(void)
 void hl_threads_after_fork(void)
 {
     free_count = 0;
-    for (struct hl_thread *slot = slots; slot; slot = slot->next)
+    for (struct hl_thread *slot = slots; slot; slot = slot->next) {
+        slot->blocked_timeline.thread = 0; /* its parts lie in the parent's profile */
         if (slot != hl_self)
             hl_thread_release(slot);
+    }
     next_number = hl_self ? 1 : 0;
     if (hl_self)
         hl_self->number = 0;

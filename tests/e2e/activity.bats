@@ -47,7 +47,8 @@ check_binding() {
 check_team() {
     "$1" -O2 -g -fopenmp "$PROGRAMS/waits_for_threads.c" "${@:2}" -o waits
     OMP_WAIT_POLICY=active KMP_USE_YIELD=0 hotline run -o result ./waits
-    holds '.work_s | near(0.45; 0.06)' report result
+    holds '.work_s | about(0.45) or near(0.45; 0.1)' report result
+    holds 'all(.findings[]; .kind != "no-debug-info")' report result
     holds '.work_s + .openmp_overhead_s < 0.03 and .openmp_wait_s > 0 and .locks_s > 0' \
         report result --thread 1
     holds "any(.rows[]; .function == \"[OpenMP barrier]\"

@@ -4,7 +4,7 @@ load common
 load hits
 
 setup_file() {
-    for name in page_faults three_to_one blocks_and_computes without_perf_events; do
+    for name in family page_faults three_to_one blocks_and_computes without_perf_events; do
         gcc -O2 -g -pthread "$PROGRAMS/$name.c" -o "$BATS_FILE_TMPDIR/$name"
     done
     export PATH=$BATS_FILE_TMPDIR:$PATH
@@ -96,6 +96,12 @@ of_function() {
     done <waits
     near "$(of_function blocked_total_s compute)" 0 0.02
     near "$(of_function total_s compute)" 0.2 0.03
+}
+
+@test "a forked child has a blocked timeline of its own" {
+    hotline run -o result --wall family fork
+    hotline report --by function --format csv --from 0 result/pc_hits_0.*.hotline >child.csv
+    near "$(csv_value blocked_self_s function '' <child.csv)" 0.15 0.1
 }
 
 @test "the watcher goes when its program is killed" {

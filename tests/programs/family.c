@@ -18,14 +18,17 @@ int main(int argc, char **argv)
     printf("%d\n", getpid());
     fflush(stdout);
     own_work();
+    usleep(30000);
     for (int i = 1; i < argc; i++) {
         if (!strcmp(argv[i], "exec")) {
             argv[i] = argv[0];
             execvp(argv[0], argv + i);
         }
         pid_t child = fork();
-        if (child == 0 && !strcmp(argv[i], "fork"))
+        if (child == 0 && !strcmp(argv[i], "fork")) {
             child_work();
+            usleep(100000);
+        }
         if (child == 0)
             exit(0);
         CHECK(waitpid(child, NULL, 0) == child, "waitpid failed: %m");

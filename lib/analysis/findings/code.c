@@ -116,7 +116,8 @@ void hl_find_missing_debug_info(const struct hl_model *model, struct hl_findings
     uint64_t *work = xcalloc(model->modules.count, sizeof *work);
 
     HL_EACH(sample, model->samples)
-        if (hl_sample_activity(model, sample) == HL_ACTIVITY_WORK)
+        if (hl_sample_activity(model, sample) == HL_ACTIVITY_WORK &&
+            !model->lines.at[hl_stack_line(model, sample->stack)].number)
             work[model->sites.at[model->stacks.at[sample->stack].site].module] += sample->weight;
     for (int found = 0; found < MAX_MODULES && model->modules.count;) {
         hl_id hottest = 0;

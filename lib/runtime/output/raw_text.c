@@ -27,8 +27,12 @@ static void collect(struct table *table, size_t image_size)
     for (size_t at = sizeof(struct hl_header); at < image_size;) {
         const struct hl_count_record *count =
             hl_image_at(table->image, (hl_ref)(at / HL_ALIGNMENT));
+        /* A stray write may have damaged the image. */
+        if (!hl_tag_size(count->tag))
+            break;
         at += hl_tag_size(count->tag);
-        if (hl_tag_type(count->tag) != HL_RECORD_COUNT || !count->hits)
+        if (hl_tag_type(count->tag) != HL_RECORD_COUNT || !count->hits ||
+            count->frame >= at / HL_ALIGNMENT)
             continue;
         const struct hl_frame_record *frame = hl_image_at(table->image, count->frame);
         table->rows[table->count++] = (struct row){frame->place, count->hits};

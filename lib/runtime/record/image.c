@@ -90,6 +90,8 @@ void *hl_image_reserve(struct hl_image *image, size_t size)
         bool is_ours = atomic_compare_exchange_strong((_Atomic hl_tag *)(image->bytes + start),
                                                       &found, pending);
         size_t end = start + hl_tag_size(is_ours ? pending : found);
+        if (end == start)
+            return NULL; /* someone else has written to the mapped file */
         atomic_compare_exchange_strong(&image->size, &seen, end);
         if (is_ours) {
             publish_size(image, end);

@@ -39,19 +39,19 @@ static struct hl_thread_record *own_record(const struct hl_thread *thread)
     return ref && record_at(ref)->number != HL_POOLED_THREADS ? record_at(ref) : NULL;
 }
 
-hl_ref hl_thread_record_of(struct hl_thread *self)
+hl_ref hl_thread_record_of(struct hl_thread *thread)
 {
-    if (self->timeline.thread)
-        return self->timeline.thread;
+    if (thread->timeline.thread)
+        return thread->timeline.thread;
     struct hl_thread_record record = {hl_make_tag(HL_RECORD_THREAD, sizeof record), HL_PROCESS_REF,
-                                      self->number, (uint32_t)self->tid,
-                                      .started_at = self->started_at};
+                                      thread->number, (uint32_t)thread->tid,
+                                      .started_at = thread->started_at};
     bool is_pooled = record_count >= MOST_RECORDS;
     record_count += !is_pooled;
-    self->timeline.is_complete = is_pooled;
-    self->timeline.thread =
+    thread->timeline.is_complete = is_pooled;
+    thread->timeline.thread =
         is_pooled ? pooled_record() : hl_image_append(&hl_profile.image, &record, sizeof record);
-    return self->timeline.thread;
+    return thread->timeline.thread;
 }
 
 void hl_begin_thread_record(struct hl_thread *self)

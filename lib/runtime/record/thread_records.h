@@ -15,7 +15,7 @@ void hl_begin_thread_record(struct hl_thread *self);
 void hl_end_thread_record(struct hl_thread *self);
 
 /* The record to charge, made if need be; 0 if the profile is full. */
-hl_ref hl_thread_record_of(struct hl_thread *self);
+hl_ref hl_thread_record_of(struct hl_thread *thread);
 
 /* Adds CPU time that a sample has shown to have passed. */
 void hl_advance_thread_record(struct hl_thread *self, uint64_t cpu_ns);

@@ -3,6 +3,7 @@
 #include "runtime/blocked.h"
 #include "runtime/message.h"
 #include "runtime/process.h"
+#include "runtime/record/thread_records.h"
 #include "runtime/sampling/pause.h"
 #include "runtime/sampling/sources.h"
 #include "runtime/sys.h"
@@ -30,7 +31,7 @@ static struct watcher *current;
 static void charge(struct hl_thread *thread, const struct hl_stack *stack,
                    const struct hl_sample *sample)
 {
-    hl_ref record = thread->timeline.thread;
+    hl_ref record = hl_thread_record_of(thread);
     struct hl_timeline *timeline = &thread->blocked_timeline;
 
     if (timeline->thread != record)
