@@ -4,7 +4,6 @@ import os
 import subprocess
 import time
 from pathlib import Path
-from typing import Callable
 
 from harness import (HOTLINE, LIBRARY, PROGRAMS, TEST_PROGRAMS, Environment, against_limit,
                      against_peers, build, medians, run)
@@ -46,12 +45,12 @@ def compare_on_hung_job() -> None:
 def compare_without_sampling() -> None:
     program = build(PROGRAMS / "stolen_time.c", "-pthread")
 
-    def stolen_percent(env: Environment) -> Callable[[], float]:
-        return lambda: float(run([program], env).output) / 1e4
+    def stolen_percent(env: Environment) -> float:
+        return float(run([program], env).output) / 1e4
 
-    percent = medians({"none": stolen_percent(None), "loaded": stolen_percent(LOADED)})
-    against_limit("time taken from a program, sampling off", percent["loaded"] - percent["none"],
-                  0.02, "%")
+    # Noise only ever adds, and is far above the limit, so the quietest rounds are compared.
+    none, loaded = zip(*((stolen_percent(None), stolen_percent(LOADED)) for _ in range(12)))
+    against_limit("time taken from a program, sampling off", min(loaded) - min(none), 0.02, "%")
 
 
 def measure() -> None:

@@ -3,6 +3,7 @@
 // build: gcc -O2 -g -pthread $SRC -o $OUT
 // exit: 0
 // hot: while_blocked
+// not: emulated (qemu keeps one pending signal of a kind, so a sample can displace the program's)
 #include "host.h"
 
 static volatile sig_atomic_t handled;

@@ -118,6 +118,9 @@ bool hl_mask_defer(const siginfo_t *info, ucontext_t *context)
         return false;
     hl_store_signals(&context->uc_sigmask, real | signal);
     hl_mask_signals(SIG_BLOCK, signal);
+    /* A sample that came due meanwhile would swallow it, as equal signals do not queue. */
+    if (info->si_signo == SIGPROF && info->si_code == SI_TKILL)
+        HL_SYS(rt_sigtimedwait, &signal, NULL, &(struct timespec){0}, sizeof signal);
     hl_resend_signal(info, info->si_code == SI_TKILL);
     return true;
 }
