@@ -28,7 +28,7 @@ start_listener() {
     run -0 --separate-stderr hotline run sh -c "cat; $BIN/app" <<<hello
     [ "$output" = $'hello\nok' ]
     one_summary "$stderr"
-    has_hits hotline-app-001/pc_hits_0*.txt main
+    has_hits <(cat hotline-app-001/pc_hits_0*.txt) main
 }
 
 @test "each run gets a new folder, named after the program behind launchers and wrappers" {

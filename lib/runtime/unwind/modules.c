@@ -113,9 +113,12 @@ bool hl_mapping_at(uintptr_t pc, enum hl_steadiness steadiness, struct hl_mappin
             unloadings += ONE_CHANGE;
         if (slot)
             fill_slot(slot, &(struct known_mapping){0});
+        uint64_t unloadings_before = unloadings;
         if (!discover(pc, hl_modules_epoch(), &known))
             return false;
-        fill_slot(slot ? slot : &slots[slots_taken++ % MAX_MAPPINGS], &known);
+        /* Otherwise its parts may be those of two modules that took this address in turn. */
+        if (unloadings == unloadings_before)
+            fill_slot(slot ? slot : &slots[slots_taken++ % MAX_MAPPINGS], &known);
     } else if (known.epoch != epoch) {
         known.epoch = epoch;
         fill_slot(slot, &known);
