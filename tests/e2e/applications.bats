@@ -39,8 +39,8 @@ agrees_with_lammps() {
     run -0 hotline run -o result mpirun.openmpi -n 2 hpcc
     grep -q Success=1 hpccoutf.txt
     [[ $output == *"hpcc has no debug info"* ]]
-    hotline report --by function --format json | jq '[.rows[] | select(.module == "hpcc")]' >rows
-    jq -e 'length > 5 and all(.file == null and (.function | test("^hpcc\\+")))' rows
+    hotline report --by function --limit 0 --format json | jq '[.rows[] | select(.module == "hpcc")]' >rows
+    jq -e 'length > 5 and all(.file == null and (.function | test("^hpcc\\+|@plt$")))' rows
     hotline report --by mpi --format json | jq -e 'any(.rows[]; .function | test("^MPI_"))'
     hotline report --format json | jq -e '.whole_stacks_percent >= 99'
 }
