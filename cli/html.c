@@ -1,22 +1,16 @@
 #include "views/html/html.h"
+#include "analysis/load/inputs.h"
 #include "base/figures.h"
 #include "cli/view.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 /* Two profiles may be two parts of one run, or the same part of two runs. */
 static bool are_two_results(struct hl_operands paths)
 {
     if (paths.count != 2)
         return false;
-    if (is_folder(paths.at[0]) && is_folder(paths.at[1]))
+    if (hl_is_folder(paths.at[0]) && hl_is_folder(paths.at[1]))
         return true;
 
     struct hl_error reported_later;

@@ -1,16 +1,10 @@
 /* hotline resolve */
 #include "views/resolve.h"
 #include "analysis/load/inputs.h"
+#include "base/text.h"
 #include "cli/view.h"
 
 #include <limits.h>
-#include <sys/stat.h>
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 static bool resolve_all(struct hl_operands paths, bool live,
                         const struct hl_symbol_options *options, struct hl_error *error)
@@ -54,7 +48,7 @@ int hl_command_resolve(int argc, char **argv)
     struct hl_symbol_options symbols = *hl_view_symbols(&view);
     struct hl_error error;
 
-    if (target.text && (paths.count != 1 || is_folder(paths.at[0])))
+    if (target.text && (paths.count != 1 || hl_is_folder(paths.at[0])))
         hl_usage_error("--text needs exactly one profile");
     if (pid > INT_MAX)
         hl_usage_error("--pid %zu is not a process id", pid);

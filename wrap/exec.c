@@ -51,7 +51,7 @@ static void find_target(void *argument)
     struct target *target = argument;
     char path[PATH_MAX];
 
-    target->exists = hl_find_program(target->file, target->folders, path);
+    target->exists = hl_search_folders(target->file, target->folders, path);
 }
 
 /* Shells and interpreters try one folder after another: only the attempt that can work ends the

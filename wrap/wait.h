@@ -38,7 +38,7 @@ hl_time_left(const struct hl_wait *wait, const struct timespec *timeout, struct 
 {
     if (!timeout || timeout->tv_sec > INT32_MAX)
         return timeout;
-    uint64_t passed = hl_monotonic_ns() - wait->started_ns, whole = hl_nanoseconds_of(*timeout);
+    uint64_t passed = hl_monotonic_ns() - wait->started_ns, whole = hl_timespec_ns(*timeout);
     *left = hl_timespec_of(whole > passed ? whole - passed : 0);
     return left;
 }
@@ -47,7 +47,7 @@ static inline int hl_milliseconds_left(const struct hl_wait *wait, int timeout_m
 {
     if (timeout_ms <= 0)
         return timeout_ms;
-    uint64_t passed_ms = (hl_monotonic_ns() - wait->started_ns) / HL_MILLISECOND;
+    uint64_t passed_ms = (hl_monotonic_ns() - wait->started_ns) / HL_NS_PER_MS;
     return (uint64_t)timeout_ms > passed_ms ? timeout_ms - (int)passed_ms : 0;
 }
 

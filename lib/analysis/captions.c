@@ -106,9 +106,8 @@ static const char *command_line(const char *words, size_t size, struct hl_string
         put_shell_word(words + at, line);
     }
     fclose(line);
-    const char *kept = hl_intern(strings, text);
-    free(text);
-    return kept;
+
+    return hl_intern_and_free(strings, text);
 }
 
 static const char *shell_word(const char *word, struct hl_strings *strings)

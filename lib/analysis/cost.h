@@ -12,6 +12,12 @@ struct hl_amount {
     uint64_t hits, weight;
 };
 
+static inline void hl_amount_add(struct hl_amount *sum, struct hl_amount part)
+{
+    sum->hits += part.hits;
+    sum->weight += part.weight;
+}
+
 /* Up to this many ranks can have a column each. */
 enum { HL_FEW_RANKS = 4 };
 

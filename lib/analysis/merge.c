@@ -8,6 +8,7 @@
 #include "base/figures.h"
 #include "base/output.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "format/writer.h"
 
 #include <errno.h>

@@ -206,7 +206,7 @@ struct hl_model {
     HL_VECTOR(struct hl_module) modules;
     HL_VECTOR(struct hl_model_function) functions;
     HL_VECTOR(struct hl_line) lines;
-    HL_VECTOR(hl_id) inline_lines;
+    hl_ids inline_lines;
     HL_VECTOR(struct hl_site) sites;
     HL_VECTOR(struct hl_stack) stacks;
 

@@ -2,8 +2,6 @@
 
 #include <libiberty/libiberty.h>
 
-typedef HL_VECTOR(hl_id) id_list;
-
 struct hl_paths hl_paths_new(const struct hl_model *model, enum hl_path_index index)
 {
     const size_t counts[] = {[HL_PATH_OF_STACK] = model->stacks.count,
@@ -61,7 +59,7 @@ struct hl_paths hl_paths_of_stacks(const struct hl_model *model, bool internals,
 {
     struct hl_paths paths = hl_paths_new(model, HL_PATH_OF_STACK);
     hl_id *of_frame = hl_new_ids(model->stacks.count);
-    id_list new_frames = {0};
+    hl_ids new_frames = {0};
 
     HL_EACH(sample, model->samples) {
         if (paths.of[sample->stack] != HL_NONE)
@@ -127,7 +125,7 @@ struct tally {
     struct hl_amount (*amounts)[2]; /* by path, then on the CPU or blocked */
 
     /* For a spread of totals: the paths of the rank at hand, each after its parent. */
-    id_list visited;
+    hl_ids visited;
     struct visit {
         uint64_t weight;
         bool listed;
@@ -141,12 +139,6 @@ static hl_id path_of(const struct hl_paths *paths, const struct hl_sample *sampl
     if (paths->index == HL_PATH_OF_THREAD)
         return paths->of[sample->thread];
     return paths->of[sample->region == HL_NONE ? paths->model->regions.count : sample->region];
-}
-
-static void add_amount(struct hl_amount *sum, struct hl_amount amount)
-{
-    sum->hits += amount.hits;
-    sum->weight += amount.weight;
 }
 
 static void visit(struct tally *tally, hl_id path, uint64_t weight)
@@ -189,8 +181,8 @@ static void add_rank(struct tally *tally, hl_id rank)
         hl_id path = path_of(tally->paths, sample);
         if (path == HL_NONE)
             continue;
-        add_amount(&tally->amounts[path][sample->blocked],
-                   (struct hl_amount){sample->hits, sample->weight});
+        hl_amount_add(&tally->amounts[path][sample->blocked],
+                      (struct hl_amount){sample->hits, sample->weight});
         if (sample->blocked != spreads_blocked)
             continue;
         if (tally->visits)
@@ -206,8 +198,8 @@ static void charge_rows(struct tally *tally, const hl_id *row_of_path, enum hl_m
 {
     for (hl_id path = 0; path < tally->paths->all.count; path++)
         if (row_of_path[path] != HL_NONE) {
-            add_amount(&tally->costs[row_of_path[path]].of[on_cpu], tally->amounts[path][false]);
-            add_amount(&tally->costs[row_of_path[path]].of[blocked], tally->amounts[path][true]);
+            hl_amount_add(&tally->costs[row_of_path[path]].of[on_cpu], tally->amounts[path][false]);
+            hl_amount_add(&tally->costs[row_of_path[path]].of[blocked], tally->amounts[path][true]);
         }
 }
 
@@ -231,8 +223,8 @@ struct hl_cost *hl_paths_tally(const struct hl_paths *paths, const hl_id *row_of
     charge_rows(&tally, row_of_path, HL_SELF, HL_BLOCKED_SELF);
     for (hl_id path = paths->all.count - 1; path > HL_ROOT_PATH; path--)
         for (int blocked = 0; blocked < 2; blocked++)
-            add_amount(&tally.amounts[paths->all.at[path].parent][blocked],
-                       tally.amounts[path][blocked]);
+            hl_amount_add(&tally.amounts[paths->all.at[path].parent][blocked],
+                          tally.amounts[path][blocked]);
     charge_rows(&tally, tally.outermost, HL_TOTAL, HL_BLOCKED_TOTAL);
 
     free(tally.visits);

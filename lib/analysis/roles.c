@@ -1,6 +1,7 @@
 #include "analysis/roles.h"
 
 #include "analysis/runtimes.h"
+#include "base/text.h"
 
 static uint64_t overlap_ns(const struct hl_process *first, const struct hl_process *second)
 {

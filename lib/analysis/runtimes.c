@@ -1,6 +1,7 @@
 #include "analysis/runtimes.h"
 
 #include "base/intern.h"
+#include "base/text.h"
 
 #include <fnmatch.h>
 #include <libiberty/safe-ctype.h>

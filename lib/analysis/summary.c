@@ -5,6 +5,7 @@
 #include "analysis/findings/finders.h"
 #include "analysis/hotspots.h"
 #include "base/clock.h"
+#include "base/text.h"
 
 #include <libiberty/libiberty.h>
 #include <math.h>

@@ -54,6 +54,9 @@ const struct hl_loop *hl_hottest_loop(const struct hl_model *model, hl_id functi
 /* Whether LINE lies in the text of LOOP. */
 bool hl_loop_has_line(const struct hl_loop *loop, const struct hl_line *line);
 
+/* Of the functions inlined at SITE, the one in whose text LOOP is written. */
+hl_id hl_function_with_loop(const struct hl_model *model, hl_id site, const struct hl_loop *loop);
+
 /* Two tables, each with a row for each calling line. */
 struct hl_neighbours {
     struct hl_cost cost; /* of the function itself */

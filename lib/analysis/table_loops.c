@@ -23,9 +23,7 @@ bool hl_loop_has_line(const struct hl_loop *loop, const struct hl_line *line)
            line->number >= loop->first_line && line->number <= loop->last_line;
 }
 
-/* Of the functions inlined at SITE, the one in whose text LOOP is written. */
-static hl_id function_with_loop(const struct hl_model *model, hl_id site,
-                                const struct hl_loop *loop)
+hl_id hl_function_with_loop(const struct hl_model *model, hl_id site, const struct hl_loop *loop)
 {
     const struct hl_line *line = NULL;
 
@@ -44,7 +42,7 @@ static hl_id loop_row(struct hl_table_draft *draft, hl_id site, const struct hl_
     hl_id row = hl_draft_row(draft, (uintptr_t)loop, HL_NONE, &added);
 
     if (added) {
-        hl_describe_function(model, function_with_loop(model, site, loop), added);
+        hl_describe_function(model, hl_function_with_loop(model, site, loop), added);
         added->loop = loop;
         added->file = loop->file;
         added->line = loop->first_line;

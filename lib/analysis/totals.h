@@ -53,12 +53,6 @@ static inline uint32_t hl_team_size(const struct hl_totals *totals,
     return totals->team_sizes[process - totals->model->processes.at];
 }
 
-static inline void hl_amount_add(struct hl_amount *sum, struct hl_amount part)
-{
-    sum->hits += part.hits;
-    sum->weight += part.weight;
-}
-
 /* 0 if WHOLE is. */
 static inline double hl_fraction(double part, double whole)
 {

@@ -1,5 +1,7 @@
 #include "analysis/traits.h"
 
+#include "base/text.h"
+
 #include <libiberty/libiberty.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "analysis/tree.h"
 
 #include "analysis/paths.h"
+#include "base/text.h"
 
 #include <libiberty/libiberty.h>
 #include <string.h>
@@ -9,27 +10,14 @@ enum { LONGEST_CYCLE = 32 };
 
 bool hl_is_start_up_code(const struct hl_model *model, hl_id id)
 {
-    static const char *const libraries[] = {"libc.so", "libc-2.", "libpthread"};
-    static const char *const functions[] = {"_start",
-                                            "__libc_start_main",
-                                            "__libc_start_call_main",
-                                            "__libc_start_main_impl",
-                                            "start_thread",
-                                            "thread_start",
-                                            "clone",
-                                            "__clone",
-                                            "clone3",
-                                            "__clone3"};
+    static const char starters[] =
+        "_start __libc_start_main __libc_start_call_main "
+        "__libc_start_main_impl start_thread thread_start clone __clone clone3 __clone3";
     const struct hl_model_function *function = &model->functions.at[id];
+    const char *module = model->modules.at[function->module].name;
 
-    for (size_t i = 0; i < HL_COUNT_OF(libraries); i++)
-        if (!function->named &&
-            hl_starts_with(model->modules.at[function->module].name, libraries[i]))
-            return true;
-    for (size_t i = 0; i < HL_COUNT_OF(functions); i++)
-        if (strcmp(function->short_name, functions[i]) == 0)
-            return true;
-    return false;
+    return hl_is_one_of(function->short_name, starters) ||
+           (!function->named && hl_starts_with_one_of(module, "libc.so libc-2. libpthread"));
 }
 
 /* If FUNCTION completes a second round of the same calls, goes back to the end of the first. */

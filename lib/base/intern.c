@@ -52,9 +52,8 @@ const char *hl_intern_format(struct hl_strings *strings, const char *format, ...
     va_start(arguments, format);
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    const char *copy = hl_intern(strings, text);
-    free(text);
-    return copy;
+
+    return hl_intern_and_free(strings, text);
 }
 
 void hl_strings_free(struct hl_strings *strings)
@@ -66,13 +65,10 @@ void hl_strings_free(struct hl_strings *strings)
     *strings = (struct hl_strings){0};
 }
 
-bool hl_starts_with(const char *text, const char *prefix)
+const char *hl_intern_and_free(struct hl_strings *strings, char *text)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
+    const char *kept = hl_intern(strings, text);
 
-bool hl_ends_with(const char *text, const char *suffix)
-{
-    size_t length = strlen(text), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+    free(text);
+    return kept;
 }

@@ -26,9 +26,9 @@ const char *hl_intern_format(struct hl_strings *strings, const char *format, ...
 /* Leaves the pool empty. */
 void hl_strings_free(struct hl_strings *strings);
 
-uint64_t hl_hash_bytes(const void *bytes, size_t size);
+/* The same as hl_intern, and frees TEXT. */
+const char *hl_intern_and_free(struct hl_strings *strings, char *text);
 
-bool hl_starts_with(const char *text, const char *prefix);
-bool hl_ends_with(const char *text, const char *suffix);
+uint64_t hl_hash_bytes(const void *bytes, size_t size);
 
 #endif

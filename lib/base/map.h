@@ -10,10 +10,13 @@
 #ifndef HL_BASE_MAP_H
 #define HL_BASE_MAP_H
 
+#include "base/vector.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
 typedef uint32_t hl_id;
+typedef HL_VECTOR(hl_id) hl_ids;
 
 #define HL_NONE UINT32_MAX
 

@@ -1,7 +1,13 @@
 #include "base/number_list.h"
 
 #include <libiberty/libiberty.h>
+#include <stdbool.h>
 #include <stdio.h>
+
+int hl_compare_numbers(const void *a, const void *b)
+{
+    return HL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
 
 char *hl_number_list(const uint32_t *numbers, size_t count, size_t max_ranges)
 {
@@ -27,4 +33,12 @@ char *hl_number_list(const uint32_t *numbers, size_t count, size_t max_ranges)
         fprintf(stream, " and %zu more", left_out);
     fclose(stream);
     return text;
+}
+
+char *hl_noun_with_numbers(const char *noun, const hl_numbers *numbers, size_t max_ranges)
+{
+    char *list = hl_number_list(numbers->at, numbers->count, max_ranges);
+    bool several = numbers->count && numbers->at[0] != numbers->at[numbers->count - 1];
+
+    return reconcat(list, noun, several ? "s " : " ", list, NULL);
 }

@@ -9,13 +9,13 @@ enum { REDRAW_MS = 100 };
 
 struct hl_progress hl_progress_start(const char *label, uint64_t total)
 {
-    return (struct hl_progress){label, total, hl_clock_ns(CLOCK_MONOTONIC) + HL_NS_PER_S, false};
+    return (struct hl_progress){label, total, hl_monotonic_ns() + HL_NS_PER_S, false};
 }
 
 void hl_progress_show(struct hl_progress *progress, uint64_t done)
 {
     static const char filled[] = "####################", empty[] = "....................";
-    uint64_t now_ns = hl_clock_ns(CLOCK_MONOTONIC);
+    uint64_t now_ns = hl_monotonic_ns();
 
     if (now_ns < progress->next_draw_ns)
         return;

@@ -1,6 +1,7 @@
 #include "format/reader.h"
 
 #include "base/intern.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

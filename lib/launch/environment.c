@@ -1,6 +1,7 @@
 #include "launch/environment.h"
 
 #include "base/intern.h"
+#include "base/text.h"
 #include "launch/library.h"
 #include "settings/launcher.h"
 #include "settings/pattern.h"

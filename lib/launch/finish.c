@@ -18,13 +18,13 @@ struct patience {
 
 static struct patience patience_of(uint64_t length_ns)
 {
-    return (struct patience){hl_clock_ns(CLOCK_MONOTONIC) + length_ns, HL_NS_PER_MS};
+    return (struct patience){hl_monotonic_ns() + length_ns, HL_NS_PER_MS};
 }
 
 /* Returns false once the patience has run out. Naps grow, as each look may ask a file server. */
 static bool nap(struct patience *patience)
 {
-    if (hl_clock_ns(CLOCK_MONOTONIC) >= patience->deadline_ns)
+    if (hl_monotonic_ns() >= patience->deadline_ns)
         return false;
     usleep((useconds_t)(patience->nap_ns / HL_NS_PER_US));
     patience->nap_ns = HL_MIN(2 * patience->nap_ns, 100 * HL_NS_PER_MS);

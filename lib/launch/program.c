@@ -1,7 +1,7 @@
 #include "launch/program.h"
 
+#include "base/text.h"
 #include "settings/launcher.h"
-#include "settings/parse.h"
 
 #include <fcntl.h>
 #include <libiberty/libiberty.h>
@@ -18,16 +18,6 @@ static const char options_with_words[] =
     "-launcher-exec -bootstrap -bootstrap-exec --launch-agent -p --partition -J --job-name -w "
     "--nodelist -A --account -C --constraint -q --qos --prolog --epilog --task-prolog";
 static const char options_with_pairs[] = "--mca -mca --gmca --prtemca --pmixmca -genv -env";
-
-static bool is_listed(const char *list, const char *name)
-{
-    struct hl_word word;
-
-    while (hl_next_word(&list, &word))
-        if (strncmp(name, word.start, word.length) == 0 && !name[word.length])
-            return true;
-    return false;
-}
 
 static bool is_file(const char *path)
 {
@@ -79,7 +69,7 @@ bool hl_is_text_file(const char *path)
 
 static bool is_shell(const char *word)
 {
-    return is_listed("sh bash dash ash zsh ksh mksh csh tcsh fish", lbasename(word));
+    return hl_is_one_of(lbasename(word), "sh bash dash ash zsh ksh mksh csh tcsh fish");
 }
 
 bool hl_starts_ranks(const char *word)
@@ -108,7 +98,7 @@ static const char *first_program(char *const *words, const char *skip)
         if (values_left-- > 0)
             continue;
         values_left =
-            is_listed(options_with_pairs, *word) ? 2 : is_listed(options_with_words, *word);
+            hl_is_one_of(*word, options_with_pairs) ? 2 : hl_is_one_of(*word, options_with_words);
         enum word_kind kind = kind_of(*word, skip);
         if (kind == WORD_OTHER && word > words && is_shell(word[-1]) && is_file(*word))
             kind = WORD_SCRIPT;

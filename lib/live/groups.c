@@ -1,12 +1,8 @@
 #include "live/groups.h"
 
+#include "base/number_list.h"
 #include "live/locks.h"
 #include "live/places.h"
-
-static int compare_numbers(const void *left, const void *right)
-{
-    return HL_COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
 
 /* A thread that stands still is known by its lines; one that moves, by its usual function. */
 static uint64_t place_key(const struct hl_scene *scene, const struct hl_track *track)
@@ -34,7 +30,7 @@ static bool is_suspect(const struct hl_verdict *verdict, const struct hl_track *
 {
     return verdict->suspects.count &&
            bsearch(&track->process->record.rank, verdict->suspects.at, verdict->suspects.count,
-                   sizeof *verdict->suspects.at, compare_numbers);
+                   sizeof *verdict->suspects.at, hl_compare_numbers);
 }
 
 static int most_telling_first(const void *left, const void *right)
@@ -94,7 +90,7 @@ static bool needs_pid(const struct hl_scene *scene, const struct hl_track *track
 
 static void add_part(struct hl_phrase *name, const char *noun, hl_numbers *numbers, bool telling)
 {
-    HL_SORT(*numbers, compare_numbers);
+    HL_SORT(*numbers, hl_compare_numbers);
     if (telling)
         *name = hl_phrase_of("%s%s%s", name->text, *name->text ? " " : "",
                              hl_name_numbered(noun, numbers).text);

@@ -1,7 +1,6 @@
 #include "live/phrases.h"
 
 #include "analysis/source_text.h"
-#include "base/number_list.h"
 #include "live/places.h"
 
 #include <libiberty/libiberty.h>
@@ -23,11 +22,10 @@ struct hl_phrase hl_phrase_of(const char *format, ...)
 
 struct hl_phrase hl_name_numbered(const char *noun, const hl_numbers *numbers)
 {
-    char *list = hl_number_list(numbers->at, numbers->count, MOST_RANGES);
-    bool several = numbers->count && numbers->at[0] != numbers->at[numbers->count - 1];
-    struct hl_phrase phrase = hl_phrase_of("%s%s %s", noun, several ? "s" : "", list);
+    char *text = hl_noun_with_numbers(noun, numbers, MOST_RANGES);
+    struct hl_phrase phrase = hl_phrase_of("%s", text);
 
-    free(list);
+    free(text);
     return phrase;
 }
 

@@ -2,14 +2,13 @@
 #ifndef HL_LIVE_PHRASES_H
 #define HL_LIVE_PHRASES_H
 
+#include "base/number_list.h"
 #include "live/scene.h"
 
 /* Comes by value, for use within one expression. Text that does not fit is cut. */
 struct hl_phrase {
     char text[512];
 };
-
-typedef HL_VECTOR(uint32_t) hl_numbers;
 
 struct hl_phrase hl_phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

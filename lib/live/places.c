@@ -1,16 +1,9 @@
 #include "live/places.h"
 
 #include "analysis/runtimes.h"
+#include "base/text.h"
 
 #include <string.h>
-
-static bool starts_with_any(const char *name, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++)
-        if (hl_starts_with(name, *prefixes))
-            return true;
-    return false;
-}
 
 static bool is_maths_module(const struct hl_module *module)
 {
@@ -79,11 +72,11 @@ static bool is_thread_start(const struct hl_model *model, hl_id function)
 
 static bool is_startup(const struct hl_model *model, hl_id function)
 {
-    static const char *const names[] = {"_start", "__libc_start", NULL};
     const struct hl_model_function *known = &model->functions.at[function];
 
     return is_system_module(&model->modules.at[known->module]) ||
-           starts_with_any(known->linkage_name, names) || is_thread_start(model, function);
+           hl_starts_with_one_of(known->linkage_name, "_start __libc_start") ||
+           is_thread_start(model, function);
 }
 
 struct hl_user_place hl_user_place_of(const struct hl_model *model, hl_id stack)
@@ -160,12 +153,15 @@ bool hl_stack_passes(const struct hl_model *model, hl_id stack, const char *part
 /* A call may end the program, and an indirect jump or a return may go anywhere. */
 static bool may_leave(const struct hl_instruction *instruction, const struct hl_loop *loop)
 {
-    static const char *const ways_out[] = {"call",    "ret", "jmp", "notrack", "bnd", "repz ret",
-                                           "syscall", "bl",  "br",  "svc",     NULL};
-
     if (instruction->target)
         return instruction->target < loop->start || instruction->target >= loop->end;
-    return starts_with_any(instruction->text, ways_out);
+    return hl_starts_with_one_of(instruction->text, "call ret jmp notrack bnd syscall bl br svc") ||
+           hl_starts_with(instruction->text, "repz ret");
+}
+
+static bool is_unconditional_jump(const char *text)
+{
+    return hl_starts_with(text, "jmp") || hl_starts_with(text, "b ") || hl_starts_with(text, "b\t");
 }
 
 static bool has_way_out(const struct hl_code *code, const struct hl_loop *loop)
@@ -180,8 +176,7 @@ static bool has_way_out(const struct hl_code *code, const struct hl_loop *loop)
             return true;
         last = instruction->text;
     }
-    static const char *const unconditional_jumps[] = {"jmp", "b ", "b\t", NULL};
-    return !starts_with_any(last, unconditional_jumps);
+    return !is_unconditional_jump(last);
 }
 
 bool hl_is_in_endless_loop(const struct hl_model *model, hl_id stack)

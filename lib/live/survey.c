@@ -89,7 +89,7 @@ static bool send_request(pid_t pid, pid_t thread, uint64_t value)
 /* A sleeper is woken only if no better thread turns up. */
 static bool is_spared(struct hl_respondent *respondent, struct hl_contact contact)
 {
-    uint64_t now_ns = hl_clock_ns(CLOCK_MONOTONIC);
+    uint64_t now_ns = hl_monotonic_ns();
 
     if (contact.readiness != HL_READY_ASLEEP || !contact.may_improve ||
         contact.thread == respondent->asked_thread) {
@@ -151,7 +151,7 @@ static void read_answer(struct hl_respondent *respondent, int connection)
         HL_PUSH(
             respondent->answers,
             (struct hl_answer){{"the job's answer", xrealloc(bytes.at, bytes.count), bytes.count},
-                               hl_clock_ns(CLOCK_MONOTONIC)});
+                               hl_monotonic_ns()});
     else
         free(bytes.at);
     respondent->declined = bytes.count == 0 && count == 0;
@@ -161,7 +161,7 @@ static void read_answer(struct hl_respondent *respondent, int connection)
 /* Returns false once the deadline has passed. */
 static bool take_answers(struct hl_survey *survey, uint64_t deadline_ns)
 {
-    uint64_t now_ns = hl_clock_ns(CLOCK_MONOTONIC);
+    uint64_t now_ns = hl_monotonic_ns();
     uint64_t left_ns = deadline_ns > now_ns ? deadline_ns - now_ns : 0;
     struct pollfd listener = {.fd = survey->listener, .events = POLLIN};
 
@@ -172,7 +172,7 @@ static bool take_answers(struct hl_survey *survey, uint64_t deadline_ns)
             read_answer(respondent, connection);
         close(connection);
     }
-    return hl_clock_ns(CLOCK_MONOTONIC) < deadline_ns;
+    return hl_monotonic_ns() < deadline_ns;
 }
 
 void hl_survey_listen(struct hl_survey *survey, uint64_t deadline_ns)

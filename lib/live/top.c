@@ -38,7 +38,7 @@ static bool is_unsampled(const struct hl_survey *survey)
 static bool show_table(struct top *top, struct hl_error *error)
 {
     hl_survey_ask(&top->survey, HL_REQUEST_PROFILE);
-    hl_survey_await(&top->survey, hl_clock_ns(CLOCK_MONOTONIC) + patience_ns);
+    hl_survey_await(&top->survey, hl_monotonic_ns() + patience_ns);
     hl_survey_keep_latest(&top->survey);
     if (is_unsampled(&top->survey))
         return hl_fail(error,

@@ -1,6 +1,8 @@
 /* The verdict on a job whose every rank is in one MPI call. */
 #include "live/verdict.h"
 
+#include "base/text.h"
+
 #include <libiberty/libiberty.h>
 #include <string.h>
 

@@ -61,13 +61,13 @@ static void watch_processes(struct hl_survey *survey, pid_t root, uint64_t windo
     for (uint64_t steps = 1;; steps++) {
         for (int look = 0; look < LOOKS_PER_STEP; look++) {
             hl_survey_ask(survey, HL_REQUEST_SNAPSHOT);
-            hl_survey_listen(survey, hl_clock_ns(CLOCK_MONOTONIC) + interval_ns);
+            hl_survey_listen(survey, hl_monotonic_ns() + interval_ns);
         }
         if (!hl_survey_is_current(survey, root))
             return;
         if (steps < STEPS_PER_WINDOW)
             continue;
-        hl_survey_forget(survey, hl_clock_ns(CLOCK_MONOTONIC) - window_ns - 2 * interval_ns);
+        hl_survey_forget(survey, hl_monotonic_ns() - window_ns - 2 * interval_ns);
         judge_window(survey, window_ns, &announced);
     }
 }

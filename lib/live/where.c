@@ -23,14 +23,14 @@ static bool wants_more_looks(const struct hl_survey *survey)
 
 static void watch(struct hl_survey *survey, uint64_t duration_ns)
 {
-    uint64_t interval_ns = duration_ns / LOOKS, now_ns = hl_clock_ns(CLOCK_MONOTONIC);
+    uint64_t interval_ns = duration_ns / LOOKS, now_ns = hl_monotonic_ns();
     uint64_t end_ns = now_ns + duration_ns;
 
     while (now_ns < end_ns || (now_ns < end_ns + most_overtime_ns && wants_more_looks(survey))) {
         hl_survey_ask(survey, HL_REQUEST_SNAPSHOT);
         hl_survey_listen(survey, now_ns < end_ns ? HL_MIN(now_ns + interval_ns, end_ns)
                                                  : now_ns + interval_ns);
-        now_ns = hl_clock_ns(CLOCK_MONOTONIC);
+        now_ns = hl_monotonic_ns();
     }
 }
 
@@ -96,12 +96,12 @@ bool hl_judge_saved(struct hl_judgement *judgement, char *const *paths, size_t p
                     const struct hl_load_options *options, struct hl_error *error)
 {
     struct hl_load_options dumps = *options;
-    uint64_t deadline_ns = hl_clock_ns(CLOCK_MONOTONIC) + longest_dump_ns;
+    uint64_t deadline_ns = hl_monotonic_ns() + longest_dump_ns;
     struct hl_model *model;
 
     dumps.parts = HL_LOAD_DUMPS | HL_LOAD_NAMES;
     while ((model = hl_model_load(paths, path_count, &dumps, error)) && is_under_way(model) &&
-           hl_clock_ns(CLOCK_MONOTONIC) < deadline_ns) {
+           hl_monotonic_ns() < deadline_ns) {
         hl_model_free(model);
         usleep(RETRY_US);
     }

@@ -9,11 +9,11 @@
 #include "runtime/sys.h"
 #include "runtime/threads.h"
 
-#define POLL_NS (20 * HL_MILLISECOND)
+#define POLL_NS (20 * HL_NS_PER_MS)
 #define WHILE_WRITING UINT64_MAX
 
 /* Should an exit handler that runs after ours need another thread, it waits only this long. */
-#define LAST_HOLD_NS HL_SECOND
+#define LAST_HOLD_NS HL_NS_PER_S
 
 struct end {
     enum hl_ending ending;

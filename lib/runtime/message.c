@@ -47,7 +47,7 @@ static void let_launcher_read(void)
     for (int i = 0; i < MOST_WAITS_FOR_READER && S_ISFIFO(original.st_mode); i++) {
         if (HL_SYS(ioctl, STDERR_FILENO, FIONREAD, &unread) != 0 || !unread)
             return;
-        hl_sleep_ns(HL_MILLISECOND / 10 * (uint64_t)(1 + i));
+        hl_sleep_ns(HL_NS_PER_MS / 10 * (uint64_t)(1 + i));
     }
 }
 

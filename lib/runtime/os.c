@@ -52,7 +52,7 @@ uint64_t hl_thread_cpu_ns(int tid)
     struct timespec time = {0};
 
     HL_SYS(clock_gettime, clock, &time);
-    return hl_nanoseconds_of(time);
+    return hl_timespec_ns(time);
 }
 
 void hl_sleep_ns(uint64_t nanoseconds)

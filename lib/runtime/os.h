@@ -2,14 +2,12 @@
 #ifndef HL_RUNTIME_OS_H
 #define HL_RUNTIME_OS_H
 
+#include "base/clock.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <time.h>
-
-#define HL_MILLISECOND UINT64_C(1000000)
-#define HL_SECOND UINT64_C(1000000000)
 
 /* Thread-local data that a handler may use: no loader call stands behind it. */
 #define HL_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
@@ -32,24 +30,6 @@ hl_signals hl_mask_signals(int how, hl_signals signals);
 /* Zeroed private memory, or NULL. */
 void *hl_map_memory(size_t size);
 void hl_unmap_memory(void *memory, size_t size);
-
-static inline uint64_t hl_nanoseconds_of(struct timespec time)
-{
-    return (uint64_t)time.tv_sec * HL_SECOND + (uint64_t)time.tv_nsec;
-}
-
-static inline struct timespec hl_timespec_of(uint64_t nanoseconds)
-{
-    return (struct timespec){(time_t)(nanoseconds / HL_SECOND), (long)(nanoseconds % HL_SECOND)};
-}
-
-static inline uint64_t hl_monotonic_ns(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return hl_nanoseconds_of(now);
-}
 
 /* The CPU time of a thread of this process; 0 if it is gone. */
 uint64_t hl_thread_cpu_ns(int tid);

@@ -82,7 +82,7 @@ static void note_start(void)
 
     hl_process.start_monotonic_ns = hl_monotonic_ns();
     clock_gettime(CLOCK_REALTIME, &now);
-    hl_process.start_unix_ns = hl_nanoseconds_of(now);
+    hl_process.start_unix_ns = hl_timespec_ns(now);
     hl_process.pid = (int)HL_SYS(getpid, 0);
     hl_process.parent_pid = (int)HL_SYS(getppid, 0);
     hl_read_process_status(hl_process.pid, &status);

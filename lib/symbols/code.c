@@ -1,4 +1,5 @@
 /* Turns the body of a function into instructions and labelled loops. */
+#include "base/text.h"
 #include "symbols/disassembler.h"
 #include "symbols/hot.h"
 #include "symbols/lookup.h"

@@ -51,8 +51,4 @@ extern const struct hl_cpu hl_x86_64, hl_aarch64;
 /* By ELF's EM_*; NULL for any other CPU. */
 const struct hl_cpu *hl_cpu_of(unsigned machine);
 
-/* Whether one of the words of LIST, which spaces separate, is all of TEXT; or its start. */
-bool hl_is_one_of(const char *text, const char *list);
-bool hl_starts_with_one_of(const char *text, const char *list);
-
 #endif

@@ -2,6 +2,7 @@
 #include "symbols/cpu.h"
 
 #include "base/intern.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "symbols/declarations.h"
 
+#include "base/text.h"
 #include "symbols/names.h"
 
 #include <dwarf.h>

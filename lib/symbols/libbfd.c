@@ -1,5 +1,7 @@
 #include "symbols/libbfd.h"
 
+#include "base/text.h"
+
 #define PACKAGE "hotline" /* bfd.h insists on one */
 #include <bfd.h>
 

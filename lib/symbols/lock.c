@@ -50,13 +50,13 @@ static int try_all(int file, const uint64_t *keys, size_t count)
 
 int hl_lock(const uint64_t *keys, size_t count)
 {
-    uint64_t deadline = hl_clock_ns(CLOCK_MONOTONIC) + LONGEST_WAIT_NS;
+    uint64_t deadline = hl_monotonic_ns() + LONGEST_WAIT_NS;
     int file = open_lock_file(), error;
 
     if (file < 0)
         return -1;
     for (unsigned pause = FIRST_PAUSE_US;
-         (error = try_all(file, keys, count)) == EAGAIN && hl_clock_ns(CLOCK_MONOTONIC) < deadline;
+         (error = try_all(file, keys, count)) == EAGAIN && hl_monotonic_ns() < deadline;
          pause = HL_MIN(2 * pause, LONGEST_PAUSE_US))
         usleep(pause);
     if (!error)

@@ -16,9 +16,9 @@ struct search {
     struct hl_flow_node *nodes;
     size_t count;
     struct visit *visits;
-    HL_VECTOR(hl_id) path;
-    HL_VECTOR(hl_id) orphans; /* what no branch and no earlier instruction leads to */
-    hl_id table_jump;         /* the function's only one, or HL_NONE */
+    hl_ids path;
+    hl_ids orphans;   /* what no branch and no earlier instruction leads to */
+    hl_id table_jump; /* the function's only one, or HL_NONE */
 };
 
 static bool falls_through(const struct hl_flow_node *node)

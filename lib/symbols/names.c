@@ -1,5 +1,7 @@
 #include "symbols/names.h"
 
+#include "base/text.h"
+
 #include <libiberty/demangle.h>
 #include <libiberty/libiberty.h>
 #include <string.h>
@@ -91,10 +93,8 @@ static const char *without_arguments(struct hl_strings *strings, const char *nam
 static const char *demangled(struct hl_strings *strings, const char *symbol, int style)
 {
     char *text = cplus_demangle(symbol, style | DMGL_AUTO | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT);
-    const char *name = hl_intern(strings, text);
 
-    free(text);
-    return name;
+    return hl_intern_and_free(strings, text);
 }
 
 static bool name_mangled(struct hl_strings *strings, const char *symbol, struct hl_function *names)

@@ -1,5 +1,6 @@
 #include "symbols/symtab.h"
 
+#include "base/text.h"
 #include "symbols/binary.h"
 
 #include <libiberty/libiberty.h>

@@ -1,6 +1,7 @@
 #include "symbols/units.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "symbols/paths.h"
 #include "symbols/unpack.h"
 

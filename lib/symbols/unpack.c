@@ -1,6 +1,7 @@
 #include "symbols/unpack.h"
 
 #include "base/output.h"
+#include "base/text.h"
 #include "symbols/cache.h"
 
 #include <libdeflate.h>

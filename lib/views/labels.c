@@ -1,5 +1,7 @@
 #include "views/labels.h"
 
+#include "base/text.h"
+
 #include <libiberty/libiberty.h>
 #include <string.h>
 

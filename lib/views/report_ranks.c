@@ -81,17 +81,12 @@ static void print_quartiles(struct rank_sheet *ranks)
     hl_grid_print(grid, ranks->sheet->out);
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return HL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static void print_histogram(struct rank_sheet *ranks)
 {
     const struct hl_spread *work = &ranks->of[HL_ACTIVITY_WORK].spread;
     double step = (double)(work->max - work->min + 1) / BINS;
     struct hl_grid *grid = &ranks->sheet->grid;
-    HL_VECTOR(uint32_t) bins[BINS] = {0};
+    hl_numbers bins[BINS] = {0};
     size_t fullest = 0;
 
     HL_EACH(row, ranks->sheet->table->rows) {
@@ -107,7 +102,7 @@ static void print_histogram(struct rank_sheet *ranks)
     for (size_t bin = 0; bin < (work->max > work->min ? BINS : 1); bin++) {
         struct hl_figure bar = {""};
         memset(bar.text, '#', (size_t)ceil(BIN_WIDTH * (double)bins[bin].count / (double)fullest));
-        HL_SORT(bins[bin], compare_numbers);
+        HL_SORT(bins[bin], hl_compare_numbers);
         char *numbers = hl_number_list(bins[bin].at, bins[bin].count, RANGES_OF_A_BIN);
         hl_grid_text(
             grid, HL_PLAIN,

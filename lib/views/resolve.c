@@ -4,6 +4,7 @@
 #include "base/figures.h"
 #include "base/output.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "format/reader.h"
 #include "format/writer.h"
 #include "views/hits.h"
@@ -16,12 +17,10 @@ struct payload {
     size_t size;
 };
 
-typedef HL_VECTOR(hl_id) id_list;
-
 struct batch {
     struct hl_model *model;
     struct hl_strings paths; /* of the targets, by their first index */
-    id_list *processes;      /* by the id of a path */
+    hl_ids *processes;       /* by the id of a path */
     HL_VECTOR(struct payload) payloads;
     bool shares_symbols;
 };
@@ -39,7 +38,7 @@ static void write_payloads(const struct batch *batch, struct hl_writer *writer)
 }
 
 static bool write_text(const struct batch *batch, const struct hl_resolve_target *target,
-                       id_list processes, struct hl_error *error)
+                       hl_ids processes, struct hl_error *error)
 {
     size_t length = strlen(target->profile);
     struct hl_output output;
@@ -120,7 +119,7 @@ static bool load(struct batch *batch, const struct hl_resolve_target *targets, s
         path_id(batch, targets[i].profile);
         any_finished |= !targets[i].live;
     }
-    batch->processes = XCNEWVEC(id_list, count);
+    batch->processes = XCNEWVEC(hl_ids, count);
     batch->model =
         hl_model_load(batch->paths.texts.at, batch->paths.texts.count,
                       &(struct hl_load_options){.parts = HL_LOAD_NAMES, .symbols = options}, error);
@@ -150,7 +149,7 @@ static void free_batch(struct batch *batch, size_t count)
     free(batch->payloads.at);
 }
 
-static bool finish(struct batch *batch, const struct hl_resolve_target *target, id_list processes,
+static bool finish(struct batch *batch, const struct hl_resolve_target *target, hl_ids processes,
                    struct hl_error *error)
 {
     bool stays = target->live || batch->shares_symbols;
@@ -180,7 +179,7 @@ bool hl_resolve_profiles(const struct hl_resolve_target *targets, size_t count,
         batch.shares_symbols && !write_shared_symbols(&batch, targets->profile, &first);
     struct hl_progress progress = hl_progress_start("writing texts", count);
     for (size_t i = 0; i < count; i++) {
-        id_list processes = batch.processes[path_id(&batch, targets[i].profile)];
+        hl_ids processes = batch.processes[path_id(&batch, targets[i].profile)];
         struct hl_error *cause = failures ? &later : &first;
         /* What the job left out is damaged, or of another kind: alone, it will tell which. */
         failures += processes.count || count == 1

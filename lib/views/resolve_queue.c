@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/output.h"
 #include "base/private_folder.h"
+#include "base/text.h"
 #include "format/reader.h"
 #include "symbols/lock.h"
 

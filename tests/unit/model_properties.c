@@ -1,6 +1,7 @@
 #include "tests/unit/model_properties.h"
 
 #include "analysis/load.h"
+#include "base/text.h"
 
 #include <libiberty/libiberty.h>
 #include <string.h>

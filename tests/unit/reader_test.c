@@ -1,4 +1,5 @@
 /* The reader and the writer, on sound files and on all the others. */
+#include "base/text.h"
 #include "format/position.h"
 #include "format/reader.h"
 #include "tests/unit/model_properties.h"

@@ -1,4 +1,5 @@
 /* What becomes of a process's samples: their weights, the filters and the timeline. */
+#include "base/text.h"
 #include "tests/unit/model_properties.h"
 #include "tests/unit/sketch.h"
 

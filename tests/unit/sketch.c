@@ -1,5 +1,6 @@
 #include "tests/unit/sketch.h"
 
+#include "base/text.h"
 #include "symbols/relay.h"
 #include "symbols/store.h"
 

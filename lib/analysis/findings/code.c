@@ -1,6 +1,7 @@
 /* Findings about the code itself: hot scalar loops, and hot modules without debug information. */
 #include "analysis/findings/finders.h"
 
+#include "analysis/table.h"
 #include "base/figures.h"
 
 #include <libiberty/libiberty.h>
@@ -49,26 +50,12 @@ static const char *simd_directive(const char *file)
                                                                      : "#pragma omp simd";
 }
 
-/* The function in which the loop was written, rather than one that is inlined into its body. */
-static hl_id owner_of(const struct hl_model *model, const struct hl_loop_total *total)
-{
-    const struct hl_line *line = NULL;
-
-    for (uint32_t depth = 0; depth < model->sites.at[total->site].lines.count; depth++) {
-        line = &model->lines.at[hl_site_line(model, total->site, depth)];
-        if (line->file && total->loop->file && !strcmp(line->file, total->loop->file) &&
-            line->number >= total->loop->first_line && line->number <= total->loop->last_line)
-            break;
-    }
-    return line ? line->function : HL_NONE;
-}
-
 static void add_scalar_loop(const struct hl_model *model, const struct hl_loop_total *total,
                             struct hl_findings *findings)
 {
     const struct hl_loop *loop = total->loop;
     struct hl_strings *strings = &findings->strings;
-    hl_id function = owner_of(model, total);
+    hl_id function = hl_function_with_loop(model, total->site, total->loop);
     struct hl_finding *finding = hl_add_finding(findings, HL_FINDING_SCALAR_LOOP,
                                                 (double)total->work.weight / (double)model->weight);
 

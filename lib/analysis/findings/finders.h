@@ -4,6 +4,7 @@
 
 #include "analysis/summary.h"
 #include "analysis/totals.h"
+#include "base/number_list.h"
 
 /* Fills in the findings of SUMMARY, whose figures are complete. */
 void hl_find_findings(const struct hl_totals *totals, struct hl_summary *summary);
@@ -23,8 +24,6 @@ struct hl_finding *hl_add_finding(struct hl_findings *findings, enum hl_finding_
 /* As the tables and the commands know it. */
 const char *hl_function_title(struct hl_strings *strings, const struct hl_model *model,
                               hl_id function);
-
-typedef HL_VECTOR(uint32_t) hl_numbers;
 
 /* "rank 3" or "ranks 0-2,5" for the noun "rank", cut short if it is long. Sorts NUMBERS. */
 const char *hl_name_numbers(struct hl_strings *strings, const char *noun, hl_numbers *numbers);

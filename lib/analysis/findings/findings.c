@@ -1,7 +1,6 @@
 #include "analysis/findings/finders.h"
 
 #include "analysis/find.h"
-#include "base/number_list.h"
 
 enum { RANGES_IN_A_SENTENCE = 4 };
 
@@ -33,39 +32,19 @@ void hl_findings_free(struct hl_findings *findings)
 const char *hl_function_title(struct hl_strings *strings, const struct hl_model *model,
                               hl_id function)
 {
-    char *name = hl_unique_name(model, function);
-    const char *kept = hl_intern(strings, name);
-
-    free(name);
-    return kept;
-}
-
-static int ascending(const void *a, const void *b)
-{
-    return HL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-static const char *list_numbers(struct hl_strings *strings, hl_numbers *numbers, size_t max_ranges)
-{
-    HL_SORT(*numbers, ascending);
-    char *text = hl_number_list(numbers->at, numbers->count, max_ranges);
-    const char *kept = hl_intern(strings, text);
-
-    free(text);
-    return kept;
+    return hl_intern_and_free(strings, hl_unique_name(model, function));
 }
 
 const char *hl_list_numbers(struct hl_strings *strings, hl_numbers *numbers)
 {
-    return list_numbers(strings, numbers, 0);
+    HL_SORT(*numbers, hl_compare_numbers);
+    return hl_intern_and_free(strings, hl_number_list(numbers->at, numbers->count, 0));
 }
 
 const char *hl_name_numbers(struct hl_strings *strings, const char *noun, hl_numbers *numbers)
 {
-    const char *list = list_numbers(strings, numbers, RANGES_IN_A_SENTENCE);
-    bool several = numbers->count && numbers->at[0] != numbers->at[numbers->count - 1];
-
-    return hl_intern_format(strings, "%s%s %s", noun, several ? "s" : "", list);
+    HL_SORT(*numbers, hl_compare_numbers);
+    return hl_intern_and_free(strings, hl_noun_with_numbers(noun, numbers, RANGES_IN_A_SENTENCE));
 }
 
 static int weightiest_first(const void *a, const void *b)

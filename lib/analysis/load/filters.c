@@ -1,5 +1,6 @@
 #include "analysis/load/filters.h"
 
+#include "base/text.h"
 #include "settings/parse.h"
 
 #include <fnmatch.h>

@@ -1,5 +1,7 @@
 #include "analysis/load/inputs.h"
 
+#include "base/text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <libiberty/libiberty.h>
@@ -19,10 +21,8 @@ static const char *join(struct hl_inputs *inputs, const char *folder, const char
     bool is_here = strcmp(folder, ".") == 0;
     char *path =
         concat(is_here ? "" : folder, is_here || hl_ends_with(folder, "/") ? "" : "/", name, NULL);
-    const char *kept = hl_intern(&inputs->strings, path);
 
-    free(path);
-    return kept;
+    return hl_intern_and_free(&inputs->strings, path);
 }
 
 /* Numbers compare by value, and pc_hits_0.hotline comes before pc_hits_0.4711.hotline. */
@@ -229,4 +229,10 @@ bool hl_open_input(struct hl_reader *reader, const struct hl_input *input)
     if (input->image)
         return hl_reader_open_image(reader, input->path, input->image->bytes, input->image->size);
     return hl_reader_open(reader, input->path);
+}
+
+bool hl_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }

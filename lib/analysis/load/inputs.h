@@ -24,6 +24,8 @@ struct hl_inputs {
 bool hl_find_inputs(struct hl_inputs *inputs, char *const *paths, size_t path_count,
                     struct hl_error *error);
 
+bool hl_is_folder(const char *path);
+
 void hl_add_input(struct hl_inputs *inputs, const char *path, hl_id folder);
 void hl_inputs_free(struct hl_inputs *inputs);
 

@@ -3,13 +3,10 @@
 #ifndef HL_ANALYSIS_LOAD_LOADER_H
 #define HL_ANALYSIS_LOAD_LOADER_H
 
+#include "analysis/cost.h"
 #include "analysis/load.h"
 #include "analysis/load/payloads.h"
 #include "analysis/load/stacks.h"
-
-struct hl_tally {
-    uint64_t hits, weight;
-};
 
 struct hl_loader {
     struct hl_model *model;
@@ -27,9 +24,10 @@ struct hl_loader {
     struct hl_process *process;
     uint64_t recorded_weights[2]; /* by `blocked`, before any filter */
     double scale;                 /* of weights on the CPU */
-    HL_VECTOR(hl_id) thread_ids;  /* HL_NONE for those that are filtered out */
-    HL_VECTOR(hl_id) region_ids;
-    HL_VECTOR(struct hl_tally) window_tallies; /* what the marks in the window make of each count */
+    hl_ids thread_ids;            /* HL_NONE for those that are filtered out */
+    hl_ids region_ids;
+    HL_VECTOR(struct hl_amount)
+    window_tallies; /* what the marks in the window make of each count */
 };
 
 /* process.c: adds the process in PART, as far as the filters let it through. */

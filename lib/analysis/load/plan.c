@@ -158,7 +158,7 @@ void hl_settle_plan(hl_plan *plan, const struct hl_inputs *inputs, struct hl_mod
     HL_SORT(*plan, compare_parts);
 }
 
-static void keep_ranks_in(const char *list, hl_rank_list *ranks)
+static void keep_ranks_in(const char *list, hl_numbers *ranks)
 {
     size_t kept = 0;
 
@@ -170,7 +170,7 @@ static void keep_ranks_in(const char *list, hl_rank_list *ranks)
 
 /* A rank that ENABLED_PROC left out is not missing. */
 static void keep_enabled_ranks(const hl_plan *plan, const struct hl_inputs *inputs,
-                               hl_rank_list *ranks)
+                               hl_numbers *ranks)
 {
     const struct hl_planned_part *first = plan->at;
     struct hl_reader reader = {0};
@@ -188,7 +188,7 @@ static void keep_enabled_ranks(const hl_plan *plan, const struct hl_inputs *inpu
 static void mention_missing_ranks(const hl_plan *plan, const struct hl_inputs *inputs,
                                   const char *ranks, struct hl_model *model)
 {
-    hl_rank_list missing = {0};
+    hl_numbers missing = {0};
     size_t next = 0;
 
     for (uint32_t rank = 0; rank < model->rank_count; rank++) {

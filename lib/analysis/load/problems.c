@@ -1,6 +1,6 @@
 #include "analysis/load/problems.h"
 
-#include "base/number_list.h"
+#include "base/text.h"
 #include "settings/ancestry.h"
 #include "settings/signal_names.h"
 
@@ -25,14 +25,9 @@ void hl_add_problem(struct hl_model *model, enum hl_problem_kind kind, const cha
     free(text);
 }
 
-const char *hl_show_ranks(struct hl_model *model, const hl_rank_list *ranks)
+const char *hl_show_ranks(struct hl_model *model, const hl_numbers *ranks)
 {
-    char *list = hl_number_list(ranks->at, ranks->count, RANGES_SHOWN);
-    bool several = ranks->at[0] != ranks->at[ranks->count - 1];
-    const char *text = hl_intern_format(&model->strings, "rank%s %s", several ? "s" : "", list);
-
-    free(list);
-    return text;
+    return hl_intern_and_free(&model->strings, hl_noun_with_numbers("rank", ranks, RANGES_SHOWN));
 }
 
 static bool is_on_host(const struct hl_process *process, const char *host)
@@ -74,7 +69,7 @@ static const char *describe_fate(struct hl_model *model, const struct hl_process
 struct fate {
     const char *text;
     bool running, primary;
-    hl_rank_list ranks;
+    hl_numbers ranks;
 };
 
 static void mention_fate(struct hl_model *model, const struct fate *fate)

@@ -115,10 +115,10 @@ static inline bool make_sample(const struct hl_loader *loader, hl_id ordinal,
 {
     const struct hl_count_record *count = hl_part_nth(loader->part, HL_RECORD_COUNT, ordinal);
     bool blocked = hl_is_blocked(count);
-    struct hl_tally tally =
+    struct hl_amount tally =
         loader->windowed
             ? loader->window_tallies.at[ordinal]
-            : (struct hl_tally){count->hits, hl_scaled_weight(loader, count->weight, blocked)};
+            : (struct hl_amount){count->hits, hl_scaled_weight(loader, count->weight, blocked)};
 
     *sample = (struct hl_sample){
         .thread = hl_loaded_thread(loader, count->thread),
@@ -155,7 +155,7 @@ static void load_samples(struct hl_loader *loader)
     struct hl_model *model = loader->model;
     struct hl_process *process = loader->process;
     size_t count = loader->part->refs[HL_RECORD_COUNT].count, kept = 0;
-    struct hl_tally sums[2] = {0};
+    struct hl_amount sums[2] = {0};
     struct hl_sample sample;
 
     make_room_for_samples(loader);

@@ -13,13 +13,13 @@ struct hl_site_hits {
 struct hl_stack_pool {
     struct hl_model *model;
     struct hl_map modules_by_record, modules_by_symbols, sites, stacks;
-    HL_VECTOR(hl_id) first_callees; /* by stack; these are not in the map */
-    HL_VECTOR(uint64_t) hits;       /* by stack, on the CPU; the pool's user adds to them */
+    hl_ids first_callees;     /* by stack; these are not in the map */
+    HL_VECTOR(uint64_t) hits; /* by stack, on the CPU; the pool's user adds to them */
     HL_VECTOR(struct hl_site_hits) site_hits;
 
     const struct hl_part *part;
-    HL_VECTOR(hl_id) module_ids; /* by the part's numbers */
-    HL_VECTOR(hl_id) stack_ids;  /* by the ordinals of its frames */
+    hl_ids module_ids; /* by the part's numbers */
+    hl_ids stack_ids;  /* by the ordinals of its frames */
     HL_VECTOR(hl_ref) waiting;
 };
 

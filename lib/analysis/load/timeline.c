@@ -121,7 +121,7 @@ void hl_load_marks(struct hl_loader *loader)
         if (!hl_is_blocked(count) && hl_loaded_thread(loader, count->thread) != HL_NONE)
             loader->counted_weight += count->weight;
     }
-    HL_FILL(loader->window_tallies, part->refs[HL_RECORD_COUNT].count, (struct hl_tally){0});
+    HL_FILL(loader->window_tallies, part->refs[HL_RECORD_COUNT].count, (struct hl_amount){0});
     HL_EACH_IN(thread, model->threads, loader->process->threads) {
         struct lane lanes[2] = {{thread->started_at, 0}, {thread->started_at, 0}};
         thread->marks.first = model->marks.count;

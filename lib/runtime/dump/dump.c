@@ -16,15 +16,15 @@
 #include <string.h>
 
 /* How long a look waits for a running thread. */
-static const uint64_t short_patience_ns = 50 * HL_MILLISECOND;
-static const uint64_t long_patience_ns = 250 * HL_MILLISECOND;
+static const uint64_t short_patience_ns = 50 * HL_NS_PER_MS;
+static const uint64_t long_patience_ns = 250 * HL_NS_PER_MS;
 
 /* How long a thread waits for another to finish its dump. */
-static const uint64_t longest_turn_ns = 30 * HL_SECOND;
+static const uint64_t longest_turn_ns = 30 * HL_NS_PER_S;
 
 /* Dumps may take this long in a row, and from then on a fifth of the time: even under an endless
  * storm of signals the program gets on. */
-static const uint64_t dump_allowance_ns = 3 * HL_SECOND;
+static const uint64_t dump_allowance_ns = 3 * HL_NS_PER_S;
 enum { TIME_PER_DUMP_TIME = 5 };
 
 static atomic_int looking_tid;
@@ -39,7 +39,7 @@ static bool take_turn(uint64_t limit_ns)
     for (int other = 0; !atomic_compare_exchange_strong(&looking_tid, &other, tid); other = 0) {
         if (other == tid || hl_monotonic_ns() >= deadline)
             return false;
-        hl_wait_while(&looking_tid, other, HL_SECOND);
+        hl_wait_while(&looking_tid, other, HL_NS_PER_S);
     }
     return true;
 }
@@ -87,7 +87,7 @@ static bool dump_if_affordable(enum hl_dump_detail detail, const ucontext_t *con
     /* One slow dump is no storm. */
     uint64_t cost = hl_monotonic_ns() - start;
     dumps_paid_until_ns = dumps_paid_until_ns > start ? dumps_paid_until_ns : start;
-    dumps_paid_until_ns += TIME_PER_DUMP_TIME * (cost < HL_SECOND / 2 ? cost : HL_SECOND / 2);
+    dumps_paid_until_ns += TIME_PER_DUMP_TIME * (cost < HL_NS_PER_S / 2 ? cost : HL_NS_PER_S / 2);
     return true;
 }
 

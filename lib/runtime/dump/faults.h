@@ -1,5 +1,5 @@
-#ifndef HL_RUNTIME_FAULTS_H
-#define HL_RUNTIME_FAULTS_H
+#ifndef HL_RUNTIME_DUMP_FAULTS_H
+#define HL_RUNTIME_DUMP_FAULTS_H
 
 #include "base/buffer.h"
 

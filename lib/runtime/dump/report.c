@@ -12,7 +12,7 @@
 
 enum { LONGEST_LINE = 1024, MOST_RAW_FRAMES = 64 };
 
-static const uint64_t resolving_limit_ns = 20 * HL_SECOND;
+static const uint64_t resolving_limit_ns = 20 * HL_NS_PER_S;
 
 /* Lines are gathered, as each write costs an errand. */
 struct page {

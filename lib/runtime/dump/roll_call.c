@@ -12,8 +12,8 @@
 enum { CROWD = 8 };
 
 /* SIGPROF does not queue, so a call is lost if a sample is pending. */
-static const uint64_t call_again_ns = 10 * HL_MILLISECOND;
-static const uint64_t longest_pause_ns = HL_SECOND;
+static const uint64_t call_again_ns = 10 * HL_NS_PER_MS;
+static const uint64_t longest_pause_ns = HL_NS_PER_S;
 
 static _Atomic(struct hl_snapshot *) open_snapshot;
 static atomic_int missing;  /* called, and yet to answer */
@@ -63,7 +63,7 @@ static bool await_visitors(void)
     uint64_t deadline = hl_monotonic_ns() + longest_pause_ns;
 
     while (visitors && hl_monotonic_ns() < deadline)
-        hl_sleep_ns(HL_MILLISECOND / 20);
+        hl_sleep_ns(HL_NS_PER_MS / 20);
     return !visitors;
 }
 

@@ -52,15 +52,15 @@ static bool find_command(char path[PATH_MAX])
         bool is_relative = *given != '/' && strchr(given, '/');
         hl_print_to(name, sizeof name, "%s%s%s", is_relative ? hl_process.folder : "",
                     is_relative ? "/" : "", given);
-        if (hl_find_program(name, folders, path))
+        if (hl_search_folders(name, folders, path))
             return true;
     }
     hl_print_to(name, sizeof name, "%.*s/../bin/hotline",
                 (int)(strrchr(library_path, '/') - library_path), library_path);
-    if (hl_find_program(name, NULL, path))
+    if (hl_search_folders(name, NULL, path))
         return true;
     hl_print_to(name, sizeof name, "%s/bin/hotline", hl_prefix);
-    return hl_find_program(name, NULL, path) || hl_find_program("hotline", folders, path);
+    return hl_search_folders(name, NULL, path) || hl_search_folders("hotline", folders, path);
 }
 
 static void set_disposition(int signal, sighandler_t disposition)
@@ -114,7 +114,8 @@ static int become_command(void *argument)
 {
     struct launch *launch = argument;
     struct itimerval alarm = {
-        .it_value.tv_sec = (time_t)((launch->command->time_limit_ns + HL_SECOND - 1) / HL_SECOND)};
+        .it_value.tv_sec =
+            (time_t)((launch->command->time_limit_ns + HL_NS_PER_S - 1) / HL_NS_PER_S)};
 
     HL_SYS(setsid, 0);
     for (int signal = 1; signal < NSIG; signal++)

@@ -98,7 +98,7 @@ static bool is_runnable(const char *path)
     return HL_SYS(faccessat, AT_FDCWD, path, X_OK) == 0;
 }
 
-bool hl_find_program(const char *name, const char *folders, char path[PATH_MAX])
+bool hl_search_folders(const char *name, const char *folders, char path[PATH_MAX])
 {
     if (strchr(name, '/'))
         return hl_print_to(path, PATH_MAX, "%s", name) && is_runnable(path);

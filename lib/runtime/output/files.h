@@ -22,6 +22,6 @@ long hl_replace_file(const char *path, long (*write)(long fd, const void *), con
 bool hl_is_on_local_filesystem(long fd);
 
 /* Finds the program NAME as execvp would, in the colon-separated FOLDERS (NULL for the default). */
-bool hl_find_program(const char *name, const char *folders, char path[PATH_MAX]);
+bool hl_search_folders(const char *name, const char *folders, char path[PATH_MAX]);
 
 #endif

@@ -66,8 +66,8 @@ static void print_title(struct hl_buffer *text, const struct table *table)
     if (process->flags & HL_PROCESS_EVENTS)
         hl_buffer_print(text, "%lu events per hit\n", each);
     else
-        hl_buffer_print(text, "%lu.%02lu ms of CPU time per hit\n", each / HL_MILLISECOND,
-                        each % HL_MILLISECOND / 10000);
+        hl_buffer_print(text, "%lu.%02lu ms of CPU time per hit\n", each / HL_NS_PER_MS,
+                        each % HL_NS_PER_MS / 10000);
 }
 
 static void print_module(struct hl_buffer *text, unsigned number)

@@ -16,8 +16,8 @@
 #include <sys/stat.h>
 
 /* Someone who sent a signal is waiting. */
-#define EXIT_LIMIT_NS (120 * HL_SECOND)
-#define SIGNAL_LIMIT_NS (20 * HL_SECOND)
+#define EXIT_LIMIT_NS (120 * HL_NS_PER_S)
+#define SIGNAL_LIMIT_NS (20 * HL_NS_PER_S)
 
 static long gather(void *unused)
 {

@@ -15,8 +15,8 @@
 /* The file grows in steps that are whole pages on every CPU. */
 enum { STEP = 64 * 1024, MOST_WAITS = 5000 };
 
-#define FIRST_INTERVAL_NS HL_SECOND
-#define LONGEST_INTERVAL_NS (60 * HL_SECOND)
+#define FIRST_INTERVAL_NS HL_NS_PER_S
+#define LONGEST_INTERVAL_NS (60 * HL_NS_PER_S)
 
 static struct {
     bool was_attached, is_ruined;
@@ -246,7 +246,7 @@ bool hl_storage_save(bool is_last, struct hl_names *names)
 {
     /* A save that another thread began earlier must not land after this one. */
     for (int i = 0; i < MOST_WAITS && atomic_exchange(&storage.is_saving, true); i++)
-        hl_sleep_ns(HL_MILLISECOND);
+        hl_sleep_ns(HL_NS_PER_MS);
     long result = storage.is_ruined ? -EIO : hl_errand(save, &(struct save){is_last, names});
     storage.is_saving = false;
     return result == 0;

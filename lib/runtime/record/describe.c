@@ -59,7 +59,7 @@ void hl_note_perf_map(struct hl_image *image)
     /* An older file is that of an earlier process with this pid. File times lag by up to a tick. */
     if (HL_SYS(fstat, fd, &file) == 0 && S_ISREG(file.st_mode) &&
         file.st_uid == HL_SYS(geteuid, 0) &&
-        hl_nanoseconds_of(file.st_mtim) + HL_SECOND > hl_process.start_unix_ns) {
+        hl_timespec_ns(file.st_mtim) + HL_NS_PER_S > hl_process.start_unix_ns) {
         size_t size = file.st_size < LARGEST_PERF_MAP ? (size_t)file.st_size : LARGEST_PERF_MAP;
         struct hl_note_record *note = reserve_note(image, HL_NOTE_PERF_MAP, size);
         if (note && HL_SYS(read, fd, note->bytes, size) == (long)size)

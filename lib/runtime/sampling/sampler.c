@@ -90,7 +90,7 @@ void hl_sampling_resume(void)
 /* So that a killed run is nearly as well described as a finished one. */
 static void keep_up_to_date(struct hl_thread *self, uint64_t now)
 {
-    uint64_t interval_ns = now < HL_SECOND ? now / 2 : HL_SECOND / 2;
+    uint64_t interval_ns = now < HL_NS_PER_S ? now / 2 : HL_NS_PER_S / 2;
 
     self->next_update_at = now + interval_ns;
     hl_update_thread_record(self);

@@ -30,8 +30,8 @@ uint64_t hl_tick_ns(void)
     struct timespec resolution = {0};
 
     if (!tick_ns && HL_SYS(clock_getres, CLOCK_MONOTONIC_COARSE, &resolution) == 0)
-        tick_ns = hl_nanoseconds_of(resolution);
-    return tick_ns > HL_MILLISECOND ? tick_ns : HL_MILLISECOND;
+        tick_ns = hl_timespec_ns(resolution);
+    return tick_ns > HL_NS_PER_MS ? tick_ns : HL_NS_PER_MS;
 }
 
 /* A mapped page keeps the event alive, so that the program's descriptors stay its own.
@@ -76,8 +76,8 @@ static void try_perf(uint64_t wanted_ns)
     source.period = is_time && wanted_ns ? wanted_ns
                     : settings->period   ? settings->period
                                          : source.event.default_period;
-    if (is_time && source.period < HL_SECOND / HL_MAX_HZ)
-        source.period = HL_SECOND / HL_MAX_HZ;
+    if (is_time && source.period < HL_NS_PER_S / HL_MAX_HZ)
+        source.period = HL_NS_PER_S / HL_MAX_HZ;
     long page = open_event(0);
     source.uses_perf = page >= 0;
     if (source.uses_perf) {
@@ -89,13 +89,13 @@ static void try_perf(uint64_t wanted_ns)
     use_tick(0);
     if (hl_process.job.rank == 0)
         hl_warn("sampling CPU time at the kernel's tick (%lu Hz), as %.*s cannot be used: %s",
-                HL_SECOND / hl_tick_ns(), (int)source.event.name.length, source.event.name.start,
+                HL_NS_PER_S / hl_tick_ns(), (int)source.event.name.length, source.event.name.start,
                 hl_event_refusal((int)-page));
 }
 
 void hl_sources_choose(void)
 {
-    uint64_t hz = hl_process.settings.hz, wanted_ns = hz ? HL_SECOND / hz : 0;
+    uint64_t hz = hl_process.settings.hz, wanted_ns = hz ? HL_NS_PER_S / hz : 0;
 
     if (!source.is_chosen &&
         (hl_process.settings.event.name.length || (hz && wanted_ns < hl_tick_ns())))
@@ -175,7 +175,7 @@ void hl_sources_note_system_time(struct hl_thread *self)
 
     HL_SYS(getrusage, RUSAGE_THREAD, &usage);
     self->system_ns =
-        (uint64_t)usage.ru_stime.tv_sec * HL_SECOND + (uint64_t)usage.ru_stime.tv_usec * 1000;
+        (uint64_t)usage.ru_stime.tv_sec * HL_NS_PER_S + (uint64_t)usage.ru_stime.tv_usec * 1000;
 }
 
 struct hl_tick hl_read_tick(struct hl_thread *self, const siginfo_t *info,

@@ -3,10 +3,6 @@
 #include "runtime/auxiliary.h"
 #include "runtime/sys.h"
 
-#ifndef AT_MINSIGSTKSZ
-#define AT_MINSIGSTKSZ 51
-#endif
-
 static const stack_t disabled = {.ss_flags = SS_DISABLE};
 
 static stack_t our_stack(struct hl_thread *self)

@@ -149,7 +149,6 @@ void hl_unwind(struct hl_unwinder *unwinder, const ucontext_t *context, struct h
 void hl_unwind_blocked_with_states(uintptr_t pc, uintptr_t sp, struct hl_stack *stack,
                                    struct hl_frame_state states[HL_MAX_DEPTH])
 {
-
     run((struct job){.pc = pc, .sp = sp, .stack = stack, .states = states});
 }
 

@@ -8,7 +8,7 @@
 struct entry {
     hl_id function, site, line;
     hl_id callee; /* or HL_NONE */
-    struct hl_cost cost;
+    struct hl_stack_cost cost;
 };
 
 struct writer {
@@ -21,8 +21,8 @@ struct writer {
     struct hl_strings objects, files, functions; /* the names written so far */
 };
 
-static struct hl_cost *cost_at(struct writer *writer, const struct hl_stack_frame *frame,
-                               hl_id callee)
+static struct hl_stack_cost *cost_at(struct writer *writer, const struct hl_stack_frame *frame,
+                                     hl_id callee)
 {
     hl_id *id = hl_map_slot(&writer->entry_ids, (uint64_t)frame->site << 32 | frame->line, callee);
 
@@ -36,20 +36,20 @@ static struct hl_cost *cost_at(struct writer *writer, const struct hl_stack_fram
 
 /* Readers take a function's total from the calls to it, so under recursion only the outermost call
  * carries the cost. */
-static void add_stack(struct writer *writer, hl_id stack, struct hl_cost cost)
+static void add_stack(struct writer *writer, hl_id stack, struct hl_stack_cost cost)
 {
     hl_stack_frames(writer->model, stack, &writer->frames);
     const struct hl_stack_frame *frames = writer->frames.at;
 
     for (size_t i = writer->frames.count - 1; i > 0; i--) {
         hl_id callee = frames[i - 1].function;
-        struct hl_cost *call = cost_at(writer, &frames[i], callee);
+        struct hl_stack_cost *call = cost_at(writer, &frames[i], callee);
 
         writer->last_stack[frames[i].function] = stack;
         if (writer->last_stack[callee] != stack)
-            hl_cost_add(call, cost);
+            hl_stack_cost_add(call, cost);
     }
-    hl_cost_add(cost_at(writer, &frames[0], HL_NONE), cost);
+    hl_stack_cost_add(cost_at(writer, &frames[0], HL_NONE), cost);
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -87,7 +87,7 @@ static void put_function(struct writer *writer, const struct hl_model_function *
     put_name(writer, called ? "cfn" : "fn", &writer->functions, function->name);
 }
 
-static void put_cost(struct writer *writer, struct hl_cost cost)
+static void put_cost(struct writer *writer, struct hl_stack_cost cost)
 {
     fprintf(writer->stream, " %" PRIu64 " %" PRIu64, cost.weight, cost.hits);
     if (writer->model->blocked_weight)
@@ -111,7 +111,7 @@ static void put_header(struct writer *writer)
             HL_VERSION, command);
     fprintf(writer->stream, "positions: instr line\nevents: %s Samples%s\nsummary:",
             model->event ? "Events" : "CPU_ns", model->blocked_weight ? " Blocked_ns" : "");
-    put_cost(writer, (struct hl_cost){model->hits, model->weight, model->blocked_weight});
+    put_cost(writer, (struct hl_stack_cost){model->hits, model->weight, model->blocked_weight});
     free(command);
 }
 
@@ -150,10 +150,10 @@ void hl_export_callgrind(const struct hl_export *export)
     const struct hl_model *model = export->model;
     struct writer writer = {model, export->stream,
                             .last_stack = hl_new_ids(model->functions.count)};
-    struct hl_cost *costs = hl_stack_costs(export);
+    struct hl_stack_cost *costs = hl_stack_costs(export);
 
     for (hl_id stack = 0; stack < model->stacks.count; stack++)
-        if (!hl_cost_is_zero(costs[stack]))
+        if (!hl_stack_cost_is_zero(costs[stack]))
             add_stack(&writer, stack, costs[stack]);
     HL_SORT(writer.entries, compare_entries);
     put_header(&writer);

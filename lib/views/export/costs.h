@@ -7,14 +7,14 @@
 /* The outermost frame of a stack that was not recorded whole, so that it cannot pass for one. */
 #define HL_CUT_OFF_FRAME "[callers unknown]"
 
-struct hl_cost {
+struct hl_stack_cost {
     uint64_t hits, weight, blocked_ns;
 };
 
-void hl_cost_add(struct hl_cost *sum, struct hl_cost part);
-struct hl_cost hl_sample_cost(const struct hl_sample *sample);
+void hl_stack_cost_add(struct hl_stack_cost *sum, struct hl_stack_cost part);
+struct hl_stack_cost hl_sample_cost(const struct hl_sample *sample);
 
-static inline bool hl_cost_is_zero(struct hl_cost cost)
+static inline bool hl_stack_cost_is_zero(struct hl_stack_cost cost)
 {
     return !cost.hits && !cost.weight && !cost.blocked_ns;
 }
@@ -26,7 +26,7 @@ static inline hl_id hl_exported_stack(const struct hl_export *export, hl_id stac
 }
 
 /* Returns the cost of each stack itself, by id, to be freed. */
-struct hl_cost *hl_stack_costs(const struct hl_export *export);
+struct hl_stack_cost *hl_stack_costs(const struct hl_export *export);
 
 /* A copy of TEXT, to be freed, that is valid UTF-8 and has '?' for each control character. */
 char *hl_one_line(const char *text);

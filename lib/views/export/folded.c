@@ -6,7 +6,7 @@
 
 struct folded_line {
     const char *stack;
-    struct hl_cost cost;
+    struct hl_stack_cost cost;
 };
 
 struct folder {
@@ -43,7 +43,7 @@ static void add_frame(struct folder *folder, const char *name)
 }
 
 /* Stacks that differ only in their addresses come to the same text, and so to one line. */
-static void add_stack(struct folder *folder, hl_id stack, struct hl_cost cost)
+static void add_stack(struct folder *folder, hl_id stack, struct hl_stack_cost cost)
 {
     folder->text.count = 0;
     if (folder->model->stacks.at[stack].end != HL_STACK_WHOLE)
@@ -55,7 +55,7 @@ static void add_stack(struct folder *folder, hl_id stack, struct hl_cost cost)
     hl_id id = hl_intern_id(&folder->stacks, folder->text.at, folder->text.count);
     if (id == folder->lines.count)
         HL_PUSH(folder->lines, (struct folded_line){.stack = folder->stacks.texts.at[id]});
-    hl_cost_add(&folder->lines.at[id].cost, cost);
+    hl_stack_cost_add(&folder->lines.at[id].cost, cost);
 }
 
 static int compare_lines(const void *a, const void *b)
@@ -63,7 +63,7 @@ static int compare_lines(const void *a, const void *b)
     return strcmp(((const struct folded_line *)a)->stack, ((const struct folded_line *)b)->stack);
 }
 
-static uint64_t count_of(const struct hl_export *export, struct hl_cost cost)
+static uint64_t count_of(const struct hl_export *export, struct hl_stack_cost cost)
 {
     if (export->count == HL_COUNT_SAMPLES)
         return cost.hits;
@@ -76,10 +76,10 @@ void hl_export_folded(const struct hl_export *export)
 {
     const struct hl_model *model = export->model;
     struct folder folder = {model, .names = xcalloc(model->functions.count, sizeof(char *))};
-    struct hl_cost *costs = hl_stack_costs(export);
+    struct hl_stack_cost *costs = hl_stack_costs(export);
 
     for (hl_id stack = 0; stack < model->stacks.count; stack++)
-        if (!hl_cost_is_zero(costs[stack]))
+        if (!hl_stack_cost_is_zero(costs[stack]))
             add_stack(&folder, stack, costs[stack]);
     HL_SORT(folder.lines, compare_lines);
     HL_EACH(line, folder.lines) {

@@ -152,7 +152,7 @@ static void put_sample(struct writer *writer, const struct hl_sample *sample)
 {
     const struct hl_stack *stacks = writer->model->stacks.at;
     hl_id innermost = hl_exported_stack(writer->export, sample->stack);
-    struct hl_cost cost = hl_sample_cost(sample);
+    struct hl_stack_cost cost = hl_sample_cost(sample);
 
     for (hl_id stack = innermost; stack != HL_NONE; stack = stacks[stack].caller) {
         hl_id site = stacks[stack].site;
