@@ -37,6 +37,15 @@ summary_has() {
     grep -q crowd_member pc_hits_0.txt
 }
 
+@test "no sample is lost while the thread that grows the file is held up" {
+    gcc -O2 -g -pthread "$PROGRAMS/thread_crowd.c" -o thread_crowd
+    strace -f -o calls -e trace=fallocate -e inject=fallocate:delay_enter=1000000 \
+        env ENABLE_PROF=1 LD_PRELOAD="$LIBRARY" ./thread_crowd 1500 1 1
+
+    [ "$(grep -c DELAYED calls)" -gt 1 ]
+    summary_has '.threads == 1501 and .lost_samples == 0'
+}
+
 @test "10,000 threads in turn leave neither memory nor a record each" {
     gcc -O2 -g -pthread "$PROGRAMS/thread_crowd.c" -o thread_crowd
     run -0 --separate-stderr profiled ./thread_crowd 1 10000 0.01

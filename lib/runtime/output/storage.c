@@ -15,6 +15,9 @@
 /* The file grows in steps that are whole pages on every CPU. */
 enum { STEP = 64 * 1024, MOST_WAITS = 5000 };
 
+/* A bit of the mapped size: the file grows no more, and the rest of the image is plain memory. */
+enum { SEALED = 1 };
+
 #define FIRST_INTERVAL_NS HL_NS_PER_S
 #define LONGEST_INTERVAL_NS (60 * HL_NS_PER_S)
 
@@ -22,6 +25,7 @@ static struct {
     bool was_attached, is_ruined;
     atomic_bool is_periodic, is_growing, is_saving;
     struct stat mapped_file;
+    _Atomic size_t mapped_size;
     uint64_t interval_ns;
     _Atomic uint64_t next_save_at;
 } storage;
@@ -63,7 +67,6 @@ static void use_memory_from(size_t offset)
     if (HL_SYS(mmap, rest, size, PROT_READ | PROT_WRITE,
                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) >= 0)
         image->usable_size = image->capacity;
-    image->grow = NULL;
 }
 
 static size_t whole_steps(size_t size)
@@ -72,13 +75,12 @@ static size_t whole_steps(size_t size)
     return size < image->capacity ? size : image->capacity;
 }
 
-static long allocate(long fd, size_t size)
+static void raise_size(_Atomic size_t *size, size_t wanted)
 {
-    long result = HL_SYS(fallocate, fd, 0, 0, size);
+    size_t old = *size;
 
-    if (result == 0)
-        image->usable_size = image->visible_size = size;
-    return result;
+    while (old < wanted && !(old & SEALED) && !atomic_compare_exchange_weak(size, &old, wanted))
+        continue;
 }
 
 static long grow_file(void *size)
@@ -94,42 +96,62 @@ static long grow_file(void *size)
     HL_SYS(fstat, fd, &file);
     bool is_mapped =
         file.st_ino == storage.mapped_file.st_ino && file.st_dev == storage.mapped_file.st_dev;
-    long result = is_mapped ? allocate(fd, *(size_t *)size) : -ESTALE;
+    long result = is_mapped ? HL_SYS(fallocate, fd, 0, 0, *(size_t *)size) : -ESTALE;
     HL_SYS(close, fd);
     return result;
 }
 
-static void grow(size_t wanted)
+static void seal(void)
 {
-    size_t size = whole_steps(wanted + wanted / 2);
+    size_t mapped_size = atomic_fetch_or(&storage.mapped_size, SEALED);
 
-    if (atomic_exchange(&storage.is_growing, true))
+    if (mapped_size & SEALED)
         return;
-    if (size > image->usable_size && hl_errand(grow_file, &size) != 0) {
-        use_memory_from(image->usable_size);
-        become_periodic();
-    }
-    storage.is_growing = false;
+    use_memory_from(mapped_size);
+    become_periodic();
+}
+
+/* Among thousands of busy threads, the one that grows the file may be off the CPU for long. So a
+ * thread that has run out of room does the same work, and neither waits nor loses its record. */
+static void grow(size_t needed_size)
+{
+    size_t size = whole_steps(2 * needed_size);
+
+    if (storage.mapped_size & SEALED)
+        return;
+    bool is_first = !atomic_exchange(&storage.is_growing, true);
+    if (!is_first && needed_size <= image->usable_size)
+        return;
+    if (size > storage.mapped_size && hl_errand(grow_file, &size) != 0)
+        seal();
+    else
+        raise_size(&storage.mapped_size, size);
+    size = storage.mapped_size & ~(size_t)SEALED;
+    raise_size(&image->visible_size, size);
+    raise_size(&image->usable_size, size);
+    if (is_first)
+        storage.is_growing = false;
 }
 
 /* FD already holds the image's bytes. */
 static bool map_file(long fd)
 {
     enum hl_storage choice = hl_process.settings.storage;
+    size_t size = whole_steps(2 * image->size);
 
     if (choice == HL_STORAGE_MEMORY ||
         (choice == HL_STORAGE_AUTO && !hl_is_on_local_filesystem(fd)))
         return false;
-    if (allocate(fd, whole_steps(2 * image->size)) != 0 ||
+    if (HL_SYS(fallocate, fd, 0, 0, size) != 0 ||
         HL_SYS(mmap, image->bytes, image->capacity, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
                fd, 0) < 0) {
-        image->usable_size = image->visible_size = image->capacity;
         HL_SYS(ftruncate, fd, image->size);
         return false;
     }
     /* No reading ahead, which would count as the program's memory. */
     HL_SYS(madvise, image->bytes, image->capacity, MADV_RANDOM);
     HL_SYS(fstat, fd, &storage.mapped_file);
+    storage.mapped_size = image->usable_size = image->visible_size = size;
     image->grow = grow;
     return true;
 }
@@ -302,6 +324,7 @@ bool hl_storage_survive_fault(const void *address)
         (uintptr_t)address - (uintptr_t)image->bytes >= image->capacity)
         return false;
     storage.is_ruined = true;
+    storage.mapped_size |= SEALED;
     use_memory_from(0);
     hl_warn_about_output("the profile of pid %d was overwritten or its disk failed; it is lost",
                          hl_process.pid);

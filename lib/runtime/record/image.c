@@ -59,10 +59,8 @@ void hl_image_close(struct hl_image *image)
 /* Growing starts a quarter early, so that other threads go on appending meanwhile. */
 static bool has_room(struct hl_image *image, size_t end)
 {
-    size_t wanted = end + end / 4;
-
-    if (image->grow && wanted > image->usable_size && image->usable_size < image->capacity)
-        image->grow(wanted);
+    if (image->grow && end + end / 4 > image->usable_size && image->usable_size < image->capacity)
+        image->grow(end);
     return end <= image->usable_size;
 }
 

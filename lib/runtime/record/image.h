@@ -15,7 +15,7 @@ struct hl_image {
     /* For an image that is a mapped file: how much of it may be touched, how much of that a reader
      * of the file sees, and what to call before the end is reached. Otherwise the capacity. */
     _Atomic size_t usable_size, visible_size;
-    void (*grow)(size_t wanted_size);
+    void (*grow)(size_t needed_size);
     struct hl_image_index *index;
 };
 
