@@ -54,11 +54,15 @@ for (const [state, options] of Object.entries(FILTERS)) {
 
             assertSameRows(await wholeTable(page, "Functions"), report("function"), sameCost);
             assertSameRows(await wholeTable(page, "Lines"), report("line"), samePlaceAndCost);
-            assertSameRows(
-                await wholeTable(page, "Loops"),
-                report("loop").filter((row) => row.address),
-                sameCost,
-            );
+
+            // Loops are sought in hot functions: those of the whole run for the page, and those of
+            // the selection in the terminal. The program's own functions are hot in both.
+            const counts = (place) => !options.length || place?.includes("phases.c");
+            const shown = (await wholeTable(page, "Loops")).filter((row) => counts(row.Where));
+            const wanted = report("loop").filter((row) => row.address && counts(row.file));
+            // On a busy machine, a span of time may hold nothing but MPI_Init.
+            if (wanted.length || !options.includes("--to")) assertSameRows(shown, wanted, sameCost);
+            else assert.deepEqual(shown, []);
         },
     );
 }
