@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <libiberty/libiberty.h>
-#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -17,8 +16,6 @@
 enum {
     MOST_WORKERS = 8,
     BYTES_PER_WORKER = 2 << 20, /* of DWARF: less is not worth another process */
-    HUGE_HEAP_SIZE = 1 << 30,
-    HUGE_PAGE_SIZE = 2 << 20,
 };
 
 /* One of the equal parts of a task. */
@@ -39,20 +36,8 @@ static unsigned usable_cores(void)
     return HL_MIN(count, MOST_WORKERS);
 }
 
-/* Page faults would take most of libbfd's time. The heap is only reserved, not touched. */
-static void use_huge_pages(void)
-{
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, -1);
-    char *volatile heap = malloc(HUGE_HEAP_SIZE);
-    if (heap)
-        madvise(heap + -(uintptr_t)heap % HUGE_PAGE_SIZE, HUGE_HEAP_SIZE - HUGE_PAGE_SIZE,
-                MADV_HUGEPAGE);
-    free(heap);
-}
-
 /* Every worker deals out the units in the same way: each to the share that has least so far. */
-static struct hl_units units_of(const struct share *share, struct hl_units all, uint64_t *size)
+static struct hl_units units_of(const struct share *share, struct hl_units all)
 {
     struct hl_units own = {0};
     uint64_t loads[MOST_WORKERS] = {0};
@@ -65,7 +50,6 @@ static struct hl_units units_of(const struct share *share, struct hl_units all, 
         if (lightest == share->number)
             HL_PUSH(own, *unit);
     }
-    *size = loads[share->number];
     return own;
 }
 
@@ -93,14 +77,11 @@ static bool work(const struct share *share)
     struct hl_dwarf *dwarf = hl_dwarf_of(symbols);
     struct hl_entries answers = {0};
     struct hl_bodies bodies = {0};
-    uint64_t size;
 
     if (!dwarf)
         return false;
     struct hl_units all = hl_dwarf_units(dwarf, share->task->entries);
-    struct hl_units own = units_of(share, all, &size);
-    if (size > HUGE_PAGE_SIZE / 16)
-        use_huge_pages();
+    struct hl_units own = units_of(share, all);
     hl_find_lines(dwarf, own, &bodies);
     HL_EACH(unit, own)
         HL_EACH(entry, unit->entries)
