@@ -26,7 +26,7 @@ int hl_command_resolve(int argc, char **argv)
 {
     struct hl_view view = {0};
     struct hl_resolve_target target = {0};
-    size_t pid = 0;
+    size_t pid = 0, neighbours = 0;
     const struct hl_option options[] = {
         {"text", 0, "FILE", "where the text of the one profile goes (default: beside it)",
          hl_take_text, &target.text},
@@ -34,6 +34,9 @@ int hl_command_resolve(int argc, char **argv)
          &target.live},
         {"pid", 0, "PID", "the profiled process, which may still hold binaries that were replaced",
          hl_take_count, &pid},
+        {"neighbours", 0, "N",
+         "with --text, also serve up to N ranks that ask at the socket on stdin", hl_take_count,
+         &neighbours},
         {0},
     };
     const struct hl_usage usage = {
@@ -54,7 +57,7 @@ int hl_command_resolve(int argc, char **argv)
         hl_usage_error("--pid %zu is not a process id", pid);
     symbols.pid = (int)pid;
     target.profile = paths.at[0];
-    if (target.text ? hl_resolve_with_neighbours(&target, &symbols, &error)
+    if (target.text ? hl_resolve_with_neighbours(&target, neighbours, &symbols, &error)
                     : resolve_all(paths, target.live, &symbols, &error))
         return hl_view_finish(&view);
     hl_say("%s", error.text);

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import statistics
 import threading
 from pathlib import Path
 
@@ -55,15 +56,17 @@ def resolving(ranks: int, meter: Path) -> tuple[float, float]:
     while job.is_alive():
         peak = max(peak, sum(map(proportional_bytes, Path("pids").read_text().split())))
         job.join(0.005)
-    seconds = Path("seconds").read_text().split()
-    if len(seconds) != ranks:
-        raise RuntimeError(f"{len(seconds)} of {ranks} ranks were resolved")
-    return sum(map(float, seconds)), peak
+    for rank in range(ranks):
+        if ".c:" not in Path(f"pc_hits_{rank}.txt").read_text():
+            raise RuntimeError(f"rank {rank} was not resolved")
+        Path(f"pc_hits_{rank}.txt").unlink()
+    return sum(map(float, Path("seconds").read_text().split())), peak
 
 
 def measure_resolving() -> None:
     meter = build(PROGRAMS / "metered.c")
-    one, many = resolving(1, meter), resolving(RANKS, meter)
+    rounds = [(resolving(1, meter), resolving(RANKS, meter)) for _ in range(5)]
+    one, many = ([statistics.median(figures) for figures in zip(*jobs)] for jobs in zip(*rounds))
     against_peers(f"resolvers of {RANKS} ranks, CPU time", many[0], {"one rank": one[0]}, 2)
     against_peers(f"resolvers of {RANKS} ranks, memory", many[1], {"one rank": one[1]}, 2, "B")
 

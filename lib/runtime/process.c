@@ -146,6 +146,7 @@ bool hl_process_learn(char **arguments, char **environment)
     int is_subreaper = 0;
     HL_SYS(prctl, PR_GET_CHILD_SUBREAPER, &is_subreaper);
     hl_process.adopts_orphans = is_subreaper || HL_SYS(getpid, 0) == 1;
+    hl_process.seccomp_mode = HL_SYS(prctl, PR_GET_SECCOMP);
     note_start();
     choose_role();
     choose_run();

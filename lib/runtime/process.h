@@ -22,6 +22,7 @@ struct hl_process {
     bool is_forked;
     bool adopts_orphans; /* it does, or the ancestor that forked it */
     bool owns_run_id;    /* no launcher or ancestor gave it one */
+    long seccomp_mode;
     uint64_t run_id;
     uint64_t start_monotonic_ns, start_unix_ns, start_ticks;
     char **environment;    /* without LD_PRELOAD */

@@ -15,7 +15,8 @@
 
 enum { FIRST_PAUSE_US = 2000, LONGEST_PAUSE_US = 30000 };
 
-unsigned long hl_node_id(void)
+/* Tells nodes apart whose private folders are one, because TMPDIR is on a network. */
+static unsigned long node_id(void)
 {
     struct utsname system = {0};
 
@@ -27,7 +28,7 @@ static int open_lock_file(void)
 {
     struct hl_error unwanted;
     char *folder = hl_private_folder(&unwanted);
-    char *path = folder ? xasprintf("%s/locks-%lx", folder, hl_node_id()) : NULL;
+    char *path = folder ? xasprintf("%s/locks-%lx", folder, node_id()) : NULL;
     int file = path ? open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600) : -1;
 
     free(folder);

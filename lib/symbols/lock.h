@@ -10,7 +10,4 @@
  * waiting for some seconds: the holder may be stopped, and doing without only costs time. */
 int hl_lock(const uint64_t *keys, size_t count);
 
-/* Tells nodes apart whose private folders are one, because TMPDIR is on a network. */
-unsigned long hl_node_id(void);
-
 #endif

@@ -19,9 +19,9 @@ struct hl_resolve_target {
 bool hl_resolve_profiles(const struct hl_resolve_target *targets, size_t count,
                          const struct hl_symbol_options *options, struct hl_error *error);
 
-/* The same for a process that is ending. The ranks of a job that end together on one node leave the
- * work for all to whichever comes first. */
-bool hl_resolve_with_neighbours(const struct hl_resolve_target *target,
+/* The same for TARGET, and for up to NEIGHBOURS other ranks that ask at the socket on stdin. The
+ * result is TARGET's alone. */
+bool hl_resolve_with_neighbours(const struct hl_resolve_target *target, size_t neighbours,
                                 const struct hl_symbol_options *options, struct hl_error *error);
 
 #endif

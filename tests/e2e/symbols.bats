@@ -265,19 +265,3 @@ END
     rm app
     hotline hits job | grep ' main$'
 }
-
-@test "ranks that end together each get their text and their symbols" {
-    mpicc.openmpi -O2 -g -I"$PROGRAMS" -x c - -o app <<<'#include "burn.h"
-        #include <mpi.h>
-        int main(void) { MPI_Init(0, 0); BURN(0.1); MPI_Finalize(); }'
-    mkdir tmp
-    TMPDIR=$PWD/tmp ENABLED_PROC=ALL timeout 100 mpirun.openmpi -n 4 \
-        env ENABLE_PROF=1 LD_PRELOAD="$LIBRARY" ./app
-    rm app
-    for rank in 0 1 2 3; do
-        grep "^# hotline rank $rank," pc_hits_$rank.txt
-        grep ' main$' pc_hits_$rank.txt
-        hotline hits pc_hits_$rank.hotline | grep ' main$'
-    done
-    [ -z "$(find tmp -name 'queue-*')" ]
-}

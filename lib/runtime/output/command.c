@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "runtime/message.h"
 #include "runtime/output/files.h"
+#include "runtime/output/neighbours.h"
 #include "runtime/process.h"
 #include "runtime/sys.h"
 
@@ -142,6 +143,11 @@ static int supervise(void *argument)
     lift_limit(RLIMIT_DATA);
     open_standard_files(launch->command);
     lift_limit(RLIMIT_NOFILE);
+    if (launch->command->shared &&
+        hl_leave_to_neighbour(launch->command->shared, launch->command->time_limit_ns / 2)) {
+        launch->result = HL_COMMAND_SUCCEEDED;
+        return 0;
+    }
     long child = hl_arch_clone(CLONE_VM | CLONE_VFORK | SIGCHLD, become_command, launch,
                                launch->child_stack + STACK_SIZE);
     if (child < 0 || HL_SYS(wait4, child, &status, 0, NULL) != child)

@@ -29,6 +29,7 @@ struct hl_command {
     size_t input_size;
     bool relays_output; /* if it succeeds, its stdout goes to hl_write_stderr */
     uint64_t time_limit_ns;
+    const struct hl_names *shared; /* what a neighbour may resolve instead; may be NULL */
 };
 
 /* Runs the command with the program's stderr and waits for it. The program sees no child and no

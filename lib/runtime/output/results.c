@@ -4,6 +4,7 @@
 #include "runtime/errand.h"
 #include "runtime/message.h"
 #include "runtime/output/command.h"
+#include "runtime/output/neighbours.h"
 #include "runtime/output/raw_text.h"
 #include "runtime/output/storage.h"
 #include "runtime/process.h"
@@ -63,15 +64,19 @@ static void write_raw_text(const struct hl_names *names)
 
 static void resolve(const struct hl_names *names, bool is_live, uint64_t time_limit_ns)
 {
-    char pid[16];
-    const char *arguments[] = {"hotline", "resolve", "--text",       names->text,
-                               "--pid",   pid,       names->profile, is_live ? "--live" : NULL,
-                               NULL};
+    uint32_t neighbours = is_live ? 0 : hl_neighbour_count();
+    char pid[16], role[32];
+    const char *arguments[] = {
+        "hotline",      "resolve", "--text", names->text, "--pid", pid, is_live ? "--live" : role,
+        names->profile, NULL};
 
     /* The thread's id, as /proc/PID/exe is empty once the main thread has ended. */
     hl_print_to(pid, sizeof pid, "%ld", HL_SYS(gettid, 0));
-    enum hl_command_result result = hl_run_command(
-        &(struct hl_command){.arguments = arguments, .time_limit_ns = time_limit_ns});
+    hl_print_to(role, sizeof role, "--neighbours=%u", neighbours);
+    enum hl_command_result result =
+        hl_run_command(&(struct hl_command){.arguments = arguments,
+                                            .time_limit_ns = time_limit_ns,
+                                            .shared = neighbours ? names : NULL});
     if (result == HL_COMMAND_SUCCEEDED) {
         hl_verbose("wrote %s", names->text);
         return;
