@@ -6,10 +6,10 @@ load common
 setup_file() {
     gcc -O2 -g -I"$PROGRAMS" -x c - -o "$BATS_FILE_TMPDIR/app" <<<'#include "burn.h"
         int main(void) {
-            BURN(0.02);
+            BURN(0.07);
             puts("ready");
             fflush(stdout);
-            while (access("go", F_OK)) usleep(1000);
+            while (access("go", F_OK)) usleep(20000);
         }'
 }
 
