@@ -23,6 +23,11 @@ hosts_pass() {
         --emulator "${QEMU[*]}" --modes "$@"
 }
 
+@test "the runtime builds as docs/portability.md shows" {
+    (cd "$ROOT" && sh -ec "$(doc_block docs/portability.md sh)")
+    readelf -h "$ROOT/build/aarch64/lib/libhotline.so" | grep AArch64
+}
+
 @test "stacks are whole with and without frame pointers, tables, signed returns and SVE" {
     local flags
     for flags in "-O0" "-O2 -fomit-frame-pointer" "-O2 -mbranch-protection=pac-ret+leaf+b-key -march=armv8.3-a+sve" \

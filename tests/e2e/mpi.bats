@@ -244,7 +244,7 @@ ends_by_sigterm() {
     done
 }
 
-@test "the commands in docs/mpi.md work, with hydra standing in for srun" {
+@test "the commands in docs/mpi.md and the manual page work, with hydra standing in for srun" {
     cp "$BIN/mpich/job" app
     mkdir bin
     printf '#!/bin/sh\nexec mpirun.mpich "$@"\n' >bin/mpirun
@@ -254,6 +254,9 @@ ends_by_sigterm() {
     sh -ec "$(doc_block docs/mpi.md sh)"
     run -0 hotline report job.hotline
     [[ $output == *"app, 2 ranks"* ]]
+    sed -n '/^\.SH EXAMPLES/,/^\.fi/ { /^hotline/ s/\\-/-/gp }' "$ROOT/docs/hotline.1.in" >examples
+    grep '^hotline diff' examples
+    sh -e examples
     doc_block docs/mpi.md bash >job.sh
     SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=256 bash job.sh
     all_ranks_in profile-7 2 common_work
