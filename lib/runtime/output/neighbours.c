@@ -21,7 +21,8 @@ enum outcome { RESOLVED, LEFT_TO_US, TRY_AGAIN };
 uint32_t hl_neighbour_count(void)
 {
     const char *ranks = hl_process.settings.ranks;
-    bool names_one_rank = !ranks[strspn(ranks, "0123456789")];
+    uint64_t rank;
+    bool names_one_rank = hl_take_number(&ranks, &rank) && !*ranks;
     /* A filter that the program has set up is likely to forbid sockets. */
     bool is_sandboxed = HL_SYS(prctl, PR_GET_SECCOMP) != hl_process.seccomp_mode;
 
