@@ -1,6 +1,7 @@
 #include "launch/finish.h"
 
 #include "base/clock.h"
+#include "base/map.h"
 #include "format/part.h"
 #include "launch/names.h"
 #include "launch/program.h"
@@ -61,12 +62,16 @@ static struct attendance take_attendance(const struct hl_run *run, const hl_run_
 {
     struct attendance attendance = {0};
     uint32_t rank_count = run->job.rank_count;
+    struct hl_map ranks = {0}; /* a process that held a rank's name before it still has the flag */
 
     HL_EACH(profile, *profiles) {
-        attendance.arrived += (profile->process.flags & HL_PROCESS_PRIMARY) != 0;
+        if (profile->process.flags & HL_PROCESS_PRIMARY)
+            *hl_map_slot(&ranks, profile->process.rank, 0) = 0;
         attendance.uses_mpi |= (profile->process.flags & HL_PROCESS_MPI) != 0;
         rank_count = HL_MAX(rank_count, profile->process.rank_count);
     }
+    attendance.arrived = ranks.count;
+    hl_map_free(&ranks);
     for (uint32_t rank = 0; rank < HL_MIN(rank_count, (uint32_t)HL_MAX_RANKS); rank++)
         attendance.expected += hl_ranks_contain(run->request->settings.ranks, rank);
     return attendance;

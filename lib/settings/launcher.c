@@ -25,7 +25,8 @@ static const char launcher_names[] =
     "mpirun mpiexec mpiexec.hydra orterun orted prterun prte prted hydra_pmi_proxy oshrun "
     "hydra_bstrap_proxy srun salloc sbatch slurmstepd aprun palsd jsrun ibrun flux flux-shell "
     "ssh rsh sh bash dash ash zsh ksh mksh csh tcsh fish env numactl taskset hwloc-bind time "
-    "timeout nice ionice nohup setsid stdbuf chrt setarch prlimit unshare xargs sudo hotline";
+    "timeout nice ionice nohup setsid stdbuf chrt setarch prlimit unshare nsenter setpriv chroot "
+    "xargs sudo hotline";
 
 uint64_t hl_hash_id(uint64_t hash, const void *bytes, size_t size)
 {

@@ -244,6 +244,13 @@ ends_by_sigterm() {
     done
 }
 
+@test "a program that ran before the job does not stand in for a missing rank" {
+    gcc -O2 -I"$PROGRAMS" -x c - -o prepare <<<'#include "burn.h"
+        int main(void) { BURN(0.1); }'
+    run -0 hotline run sh -c "./prepare; mpirun.mpich -n 1 $BIN/mpich/job : -n 1 env -u LD_PRELOAD $BIN/mpich/job"
+    [[ $output == *"only 1 of 2 ranks"*"rank 1"* ]]
+}
+
 @test "the commands in docs/mpi.md and the manual page work, with hydra standing in for srun" {
     cp "$BIN/mpich/job" app
     mkdir bin
