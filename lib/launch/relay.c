@@ -79,17 +79,9 @@ static const struct launcher *launcher_of(pid_t pid)
 
 static bool handles(pid_t pid, int signal)
 {
-    char path[40], line[256];
-    bool found = false;
+    struct hl_process_status status;
 
-    snprintf(path, sizeof path, "/proc/%d/status", pid);
-    FILE *status = fopen(path, "re");
-    while (status && fgets(line, sizeof line, status))
-        if (strncmp(line, "SigCgt:", strlen("SigCgt:")) == 0)
-            found = strtoull(line + strlen("SigCgt:"), NULL, 16) >> (signal - 1) & 1;
-    if (status)
-        fclose(status);
-    return found;
+    return hl_read_process_status(pid, &status) && hl_catches(&status, signal);
 }
 
 static bool passes_on(pid_t pid, int signal)

@@ -104,7 +104,7 @@ static void choose_run(void)
     /* Reading the ancestors' maps would be a third of what the runtime adds to a short process. */
     if (given) {
         hl_read_process_status(hl_process.parent_pid, &parent);
-        hl_process.is_descendant = parent.catches_sigprof;
+        hl_process.is_descendant = hl_catches(&parent, SIGPROF);
         hl_process.run_id = given;
         return;
     }

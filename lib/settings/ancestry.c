@@ -53,7 +53,7 @@ bool hl_read_process_status(int pid, struct hl_process_status *status)
     status->group = (int)fields[GROUP];
     status->thread_count = (int)fields[THREADS];
     status->start_ticks = fields[START_TICKS];
-    status->catches_sigprof = fields[CAUGHT_SIGNALS] >> (SIGPROF - 1) & 1;
+    status->caught_signals = fields[CAUGHT_SIGNALS];
     return true;
 }
 
@@ -111,7 +111,7 @@ struct hl_ancestry hl_ancestry_of(int pid)
             break;
         if (!job_id)
             job_id = hydra_job_id(pid, &status);
-        if (status.catches_sigprof && has_mark(pid))
+        if (hl_catches(&status, SIGPROF) && has_mark(pid))
             ancestry = (struct hl_ancestry){true, id_of(pid, &status)};
     }
     if (job_id)

@@ -15,8 +15,14 @@ struct hl_process_status {
     char state;
     int parent_pid, group, thread_count;
     uint64_t start_ticks;
-    bool catches_sigprof;
+    uint64_t caught_signals;
 };
+
+/* SIGNAL is not a real-time one. */
+static inline bool hl_catches(const struct hl_process_status *status, int signal)
+{
+    return status->caught_signals >> (signal - 1) & 1;
+}
 
 /* Reads /proc/PID/stat. Returns false if there is no such process. */
 bool hl_read_process_status(int pid, struct hl_process_status *status);
