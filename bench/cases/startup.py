@@ -1,5 +1,6 @@
 """Time added to the start and the exit of a process that takes no sample."""
 
+import os
 from pathlib import Path
 from typing import Callable, Mapping
 
@@ -37,7 +38,8 @@ def compare_one_process(program: Path) -> None:
 
 def compare_a_build(program: Path) -> None:
     Path("Makefile").write_text(f"all: $(shell seq {PROCESSES})\n%::\n\t@{program}\nMakefile:;\n")
-    make: Command = ["env", "-u", "MAKEFLAGS", "make"]
+    os.environ.pop("MAKEFLAGS", None)
+    make: Command = ["make"]
     figures = added({"none": timed(make), "hotline": timed([HOTLINE, "run", *make]),
                      "perf": timed([*PERF_RECORD, *make]),
                      "gperftools": timed(make, GPERFTOOLS)}, rounds=3)
