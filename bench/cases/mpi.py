@@ -6,8 +6,10 @@ import shutil
 import statistics
 import threading
 from pathlib import Path
+from typing import Iterable
 
-from harness import (HOTLINE, PRELOADED, PROGRAMS, Command, against_peers, build, medians, run)
+from harness import (HOTLINE, PRELOADED, PROGRAMS, Command, against_limit, against_peers, build, note,
+                     run, show)
 
 RANKS = 32
 
@@ -22,12 +24,21 @@ while len(os.listdir("ready")) < int(os.environ["PMI_SIZE"]):
 """
 
 
+def medians_of(rounds: Iterable[Iterable[Iterable[float]]]) -> list[list[float]]:
+    """Each round has some figures for each contender."""
+    return [[statistics.median(figures) for figures in zip(*runs)] for runs in zip(*rounds)]
+
+
 def measure_latency() -> None:
+    """Latency depends on where a job's cores lie, so 1% can only be told within one job."""
     program = build(PROGRAMS / "ping_pong.c", compiler="mpicc.openmpi")
     job: Command = ["mpirun.openmpi", "-n", 2, "--bind-to", "hwthread", "--mca", "pml", "ob1", program]
-    seconds = medians({"hotline": lambda: float(run([HOTLINE, "run", *job]).output),
-                       "native": lambda: float(run(job).output)}, rounds=9)
-    against_peers("ping-pong latency", seconds.pop("hotline"), seconds, target=1.01)
+    rounds = [[map(float, run(command).output.split()) for command in ([HOTLINE, "run", *job], job)]
+              for _ in range(9)]
+    (ours, ratio), (native, noise) = medians_of(rounds)
+    against_limit("ping-pong latency, added by sampling", 100 * (ratio - 1), 1, "%")
+    note("the same figure without hotline", 100 * (noise - 1), "%")
+    note("ping-pong latency", ours, "s", f"native {show(native, 's')}; separate runs differ by chance")
 
 
 def proportional_bytes(pid: str) -> int:
@@ -65,8 +76,7 @@ def resolving(ranks: int, meter: Path) -> tuple[float, float]:
 
 def measure_resolving() -> None:
     meter = build(PROGRAMS / "metered.c")
-    rounds = [(resolving(1, meter), resolving(RANKS, meter)) for _ in range(5)]
-    one, many = ([statistics.median(figures) for figures in zip(*jobs)] for jobs in zip(*rounds))
+    one, many = medians_of((resolving(1, meter), resolving(RANKS, meter)) for _ in range(5))
     against_peers(f"resolvers of {RANKS} ranks, CPU time", many[0], {"one rank": one[0]}, 2)
     against_peers(f"resolvers of {RANKS} ranks, memory", many[1], {"one rank": one[1]}, 2, "B")
 

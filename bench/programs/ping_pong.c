@@ -1,12 +1,18 @@
-// Prints the time, in seconds, that a short message takes from rank 0 to rank 1.
+// Times a short message from rank 0 to rank 1, in pairs of batches: one as it is, and one with
+// SIGPROF held back, so that no sample is taken. Prints the seconds of the first kind, and their
+// ratio to the second. Both are medians.
 #include <mpi.h>
+#include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-enum { BATCHES = 15, ROUNDS_PER_LOOK = 16 };
+enum { PAIRS = 51, ROUNDS_PER_LOOK = 16 };
 
 // A batch spans several samples, so its time includes their cost.
-static const double batch_seconds = 0.04;
+static const double batch_seconds = 0.02;
 
 static int ascending(const void *a, const void *b)
 {
@@ -15,8 +21,17 @@ static int ascending(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static double time_batch(int rank)
+static double median(double *values)
 {
+    qsort(values, PAIRS, sizeof *values, ascending);
+    return values[PAIRS / 2];
+}
+
+// The call is raw, as hotline goes on sampling under a mask that is set through libc.
+static double time_batch(int rank, int mask_change)
+{
+    syscall(SYS_rt_sigprocmask, mask_change, &(uint64_t){1 << (SIGPROF - 1)}, NULL,
+            sizeof(uint64_t));
     double start = MPI_Wtime();
     int rounds = 0;
 
@@ -34,16 +49,18 @@ static double time_batch(int rank)
 
 int main(int argc, char **argv)
 {
-    double times[BATCHES];
+    double times[PAIRS], ratios[PAIRS];
     int rank;
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    for (int batch = 0; batch < BATCHES; batch++)
-        times[batch] = time_batch(rank);
-    qsort(times, BATCHES, sizeof *times, ascending);
+    for (int pair = 0; pair < PAIRS; pair++) {
+        double unsampled = time_batch(rank, SIG_BLOCK);
+        times[pair] = time_batch(rank, SIG_UNBLOCK);
+        ratios[pair] = times[pair] / unsampled;
+    }
     if (rank == 0)
-        printf("%.6g\n", times[BATCHES / 2]);
+        printf("%.6g %.6g\n", median(times), median(ratios));
     MPI_Finalize();
     return 0;
 }
