@@ -13,7 +13,7 @@ agrees_with_llvm() {
 }
 
 build_kernel() {
-    gcc -O2 -g "$@" "$PROGRAMS/header_first.c" -o app
+    gcc -O2 -g -Wl,--build-id "$@" "$PROGRAMS/header_first.c" -o app
     plant app kernel
 }
 
@@ -23,7 +23,7 @@ split_off_debug_info() {
 }
 
 @test "a real run gives the text in the promised form, and kernel.h:5" {
-    gcc -O2 -g "$PROGRAMS/header_first.c" -o app
+    gcc -O2 -g -Wl,--build-id "$PROGRAMS/header_first.c" -o app
     profiled timeout --foreground 0.5 ./app || true
     eventually test -f pc_hits_0.txt
     head -1 pc_hits_0.txt |
