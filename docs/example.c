@@ -3,7 +3,7 @@
 
 enum { N = 601, ROUNDS = 4 };
 
-static double a[N][N], b[N][N], product[N][N];
+static double left[N][N], right[N][N], result[N][N];
 
 static void fill(double matrix[N][N], int seed)
 {
@@ -12,7 +12,7 @@ static void fill(double matrix[N][N], int seed)
             matrix[i][j] = (i * seed + j) % 7;
 }
 
-static void multiply(void)
+void multiply(double product[N][N], double a[N][N], double b[N][N])
 {
     for (int i = 0; i < N; i++)
         for (int j = 0; j < N; j++)
@@ -23,10 +23,10 @@ static void multiply(void)
 int main(void)
 {
     for (int round = 1; round <= ROUNDS; round++) {
-        fill(a, round);
-        fill(b, round + 1);
-        multiply();
+        fill(left, round);
+        fill(right, round + 1);
+        multiply(result, left, right);
     }
-    printf("corner: %g\n", product[N - 1][N - 1]);
+    printf("corner: %g\n", result[N - 1][N - 1]);
     return 0;
 }
