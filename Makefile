@@ -9,7 +9,7 @@ override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 override PREFIX := $(if $(filter-out /%,$(firstword $(PREFIX))),$(CURDIR)/)$(PREFIX)
 
 HL_CPPFLAGS := -D_GNU_SOURCE -Ilib -Iinclude -I. -DHL_VERSION='"$(VERSION)"'
-HL_CFLAGS := -std=c11 -Wall -Wextra
+HL_CFLAGS := -Wall -Wextra
 
 .PHONY: all clean
 .DELETE_ON_ERROR:

@@ -15,7 +15,7 @@ def replicate(name: str, size: int, debug_flag: str) -> Path:
         return program
     FOLDER.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
-        unit = build(PROGRAMS / "template_unit.cpp", "-c", "-std=c++17", debug_flag,
+        unit = build(PROGRAMS / "template_unit.cpp", "-c", "-std=c++23", debug_flag,
                      compiler="g++", name=f"{scratch}/unit.o").read_bytes()
         copies = [Path(scratch, f"{number}.o") for number in range(size // len(unit))]
         for number, copy in enumerate(copies):

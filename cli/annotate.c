@@ -4,14 +4,14 @@
 
 int hl_command_annotate(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     enum hl_listings listings = HL_LIST_BOTH;
     bool all = false;
     const struct hl_option options[] = {
         {"show", 0, "both|source|assembly", "what to list (default: both)", hl_take_choice,
          &listings},
-        {"all", 'a', NULL, "list the cold parts of a long function too", hl_take_flag, &all},
-        {0},
+        {"all", 'a', nullptr, "list the cold parts of a long function too", hl_take_flag, &all},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "FUNCTION [PATH]...",

@@ -4,14 +4,14 @@
 
 int hl_command_callers(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     struct hl_report_options report = {.limit = HL_USUAL_LIMIT};
     const struct hl_option options[] = {
         HL_LIMIT_OPTION(&report.limit),
         HL_FORMAT_OPTION(&report.format),
         HL_FULL_NAMES_OPTION(&report.full_names),
         HL_INTERNALS_OPTION(&report.table.internals),
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "FUNCTION [PATH]...",

@@ -56,7 +56,7 @@ static bool have_comparable_ranks(const struct hl_model *before, const struct hl
 
 int hl_command_diff(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     struct hl_diff_view shown = {.limit = HL_USUAL_LIMIT};
     struct hl_diff_options compared = {.variation = NOT_GIVEN};
     double gate = NOT_GIVEN;
@@ -77,7 +77,7 @@ int hl_command_diff(int argc, char **argv)
         HL_FORMAT_OPTION(&shown.format),
         HL_FULL_NAMES_OPTION(&shown.full_names),
         HL_INTERNALS_OPTION(&compared.internals),
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "BEFORE AFTER",

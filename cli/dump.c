@@ -10,7 +10,7 @@
 /* The process is still alive, and so reaches its executable even if that was replaced. */
 static int pid_in(const char *path)
 {
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
     int pid = 0;
 
     if (hl_reader_open(&reader, path) && hl_reader_next(&reader) && hl_part_process(&reader.part))
@@ -55,11 +55,11 @@ static int forward(const char *name, const char *launcher)
 
 int hl_command_dump(int argc, char **argv)
 {
-    const char *signal = NULL;
+    const char *signal = nullptr;
     const struct hl_option options[] = {
         {"forward", 0, "SIGNAL", "send it to the programs below PID that have the library",
          hl_take_text, &signal},
-        {0},
+        {},
     };
     struct hl_operands operands = hl_parse_options(
         argc, argv,

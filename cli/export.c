@@ -27,8 +27,8 @@ static void check_usage(enum format format, enum hl_folded_count count, const ch
 
 int hl_command_export(int argc, char **argv)
 {
-    struct hl_view view = {0};
-    struct hl_export export = {0};
+    struct hl_view view = {};
+    struct hl_export export = {};
     enum format format = NO_FORMAT;
     const struct hl_option options[] = {
         {"format", 'f', FORMATS,
@@ -40,7 +40,7 @@ int hl_command_export(int argc, char **argv)
          "or microseconds blocked",
          hl_take_choice, &export.count},
         HL_INTERNALS_OPTION(&export.internals),
-        {0},
+        {},
     };
     struct hl_operands paths = hl_parse_options(
         argc, argv,

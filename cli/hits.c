@@ -4,12 +4,12 @@
 
 int hl_command_hits(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     bool all = false;
     const struct hl_option options[] = {
-        {"all", 'a', NULL, "also list the instructions without hits of each sampled function",
+        {"all", 'a', nullptr, "also list the instructions without hits of each sampled function",
          hl_take_flag, &all},
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "[PATH]...",

@@ -14,7 +14,7 @@ static bool are_two_results(struct hl_operands paths)
         return true;
 
     struct hl_error reported_later;
-    struct hl_load_options addresses_only = {0};
+    struct hl_load_options addresses_only = {};
     struct hl_model *a = hl_model_load(&paths.at[0], 1, &addresses_only, &reported_later);
     struct hl_model *b = hl_model_load(&paths.at[1], 1, &addresses_only, &reported_later);
     bool two = a && b && a->run_id != b->run_id && a->ranks.at[0].number == b->ranks.at[0].number;
@@ -41,14 +41,14 @@ static void say_what_was_written(const struct hl_page *page)
 
 int hl_command_html(int argc, char **argv)
 {
-    struct hl_view view = {0};
-    struct hl_page page = {0};
+    struct hl_view view = {};
+    struct hl_page page = {};
     struct hl_error error;
     const struct hl_option options[] = {
         {"output", 'o', "FILE", "the page to write; - is stdout", hl_take_output, &page.path},
-        {"no-source", 0, NULL, "leave out the text of the source; names and assembly stay",
+        {"no-source", 0, nullptr, "leave out the text of the source; names and assembly stay",
          hl_take_flag, &page.without_source},
-        {0},
+        {},
     };
     struct hl_operands paths = hl_parse_options(
         argc, argv,

@@ -67,7 +67,7 @@ static int dispatch(int argc, char **argv)
         if (strcmp(argv[0], commands[i].name) == 0)
             return commands[i].run(argc, argv);
     if (strcmp(argv[0], "help") == 0 && argc > 1)
-        return dispatch(2, (char *[]){argv[1], "--help", NULL});
+        return dispatch(2, (char *[]){argv[1], "--help", nullptr});
     if (strcmp(argv[0], "help") == 0 || strcmp(argv[0], "--help") == 0 ||
         strcmp(argv[0], "-h") == 0)
         print_help(stdout);

@@ -3,14 +3,14 @@
 
 int hl_command_merge(int argc, char **argv)
 {
-    struct hl_view view = {0};
-    const char *output_path = NULL;
+    struct hl_view view = {};
+    const char *output_path = nullptr;
     bool serial = false;
     const struct hl_option options[] = {
         {"output", 'o', "FILE", "the merged profile to write", hl_take_text, &output_path},
-        {"serial", 0, NULL, "do all the work in this process, though a launcher started it",
+        {"serial", 0, nullptr, "do all the work in this process, though a launcher started it",
          hl_take_flag, &serial},
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "[PATH]... -o FILE",

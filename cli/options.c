@@ -43,7 +43,7 @@ static void print_option(struct hl_terminal *out, const struct hl_option *option
     hl_print_wrapped(out, HL_PLAIN, "%s", option->help);
 }
 
-static _Noreturn void print_help(const struct hl_usage *usage, const option_list *options)
+[[noreturn]] static void print_help(const struct hl_usage *usage, const option_list *options)
 {
     struct hl_terminal out = hl_terminal_on(stdout);
 
@@ -71,11 +71,11 @@ static const struct hl_option *option_with_code(const option_list *options, int 
     HL_EACH(option, *options)
         if (code_of(options, option) == code)
             return option;
-    return NULL;
+    return nullptr;
 }
 
 /* WORD is the argument that getopt_long has just passed; optopt says more about it. */
-static _Noreturn void refuse_option(const option_list *options, const char *word)
+[[noreturn]] static void refuse_option(const option_list *options, const char *word)
 {
     const struct hl_option *known = option_with_code(options, optopt);
 
@@ -98,7 +98,7 @@ static _Noreturn void refuse_option(const option_list *options, const char *word
 static option_list gather_options(const struct hl_usage *usage)
 {
     const struct hl_option *tables[] = {usage->options, usage->shared};
-    option_list options = {0};
+    option_list options = {};
 
     for (size_t i = 0; i < HL_COUNT_OF(tables); i++)
         for (const struct hl_option *option = tables[i]; option && option->name; option++)
@@ -117,7 +117,7 @@ struct hl_operands hl_parse_options(int argc, char **argv, const struct hl_usage
         *end++ = '+';
     HL_EACH(option, options) {
         names[option - options.at] =
-            (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+            (struct option){option->name, option->value ? required_argument : no_argument, nullptr,
                             code_of(&options, option)};
         if (option->letter)
             end += sprintf(end, "%c%s", option->letter, option->value ? ":" : "");
@@ -125,7 +125,7 @@ struct hl_operands hl_parse_options(int argc, char **argv, const struct hl_usage
 
     command_name = argv[0];
     opterr = 0;
-    for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, names, nullptr)) != -1;) {
         const struct hl_option *option = option_with_code(&options, code);
         struct hl_error error;
 

@@ -3,8 +3,8 @@
  *
  *     bool all = false;
  *     const struct hl_option options[] = {
- *         {"all", 'a', NULL, "list unsampled instructions too", hl_take_flag, &all},
- *         {0},
+ *         {"all", 'a', nullptr, "list unsampled instructions too", hl_take_flag, &all},
+ *         {},
  *     };
  *     struct hl_operands paths = hl_parse_options(argc, argv, &(struct hl_usage){
  *         .operands = "[PATH]...", .description = "Prints ...", .options = options});
@@ -18,16 +18,17 @@
 
 struct hl_option;
 
-/* Stores TEXT (NULL for a flag) in the option's target, or says what is wrong with it. The
+/* Stores TEXT (nullptr for a flag) in the option's target, or says what is wrong with it. The
  * option's name is added to the message. */
 typedef bool hl_option_taker(const struct hl_option *option, const char *text,
                              struct hl_error *error);
 
 struct hl_option {
-    const char *name;  /* without dashes; NULL ends a table */
-    char letter;       /* or 0 */
-    const char *value; /* NULL for a flag. "FILE" and "DIR" complete as paths, "a|b" as choices. */
-    const char *help;  /* a phrase in lower case; it is wrapped */
+    const char *name; /* without dashes; nullptr ends a table */
+    char letter;      /* or 0 */
+    const char
+        *value; /* nullptr for a flag. "FILE" and "DIR" complete as paths, "a|b" as choices. */
+    const char *help; /* a phrase in lower case; it is wrapped */
     hl_option_taker *take;
     void *target;
 };
@@ -43,13 +44,13 @@ hl_option_taker hl_take_percent;  /* double: "5" and "5%" give 0.05 */
 struct hl_usage {
     const char *operands;            /* as in "FUNCTION [PATH]..." */
     const char *description;         /* sentences; wrapped, and "\n" starts a paragraph */
-    const struct hl_option *options; /* may be NULL */
-    const struct hl_option *shared;  /* a second table, listed after the first; may be NULL */
+    const struct hl_option *options; /* may be nullptr */
+    const struct hl_option *shared;  /* a second table, listed after the first; may be nullptr */
     bool ends_at_operand;            /* what follows the first operand is another program's */
 };
 
 struct hl_operands {
-    char **at; /* into ARGV, so a NULL follows the last */
+    char **at; /* into ARGV, so a nullptr follows the last */
     size_t count;
 };
 
@@ -57,6 +58,6 @@ struct hl_operands {
 struct hl_operands hl_parse_options(int argc, char **argv, const struct hl_usage *usage);
 
 /* Says what is wrong, points to the help of the command being run, and exits. */
-_Noreturn void hl_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] [[noreturn]] void hl_usage_error(const char *format, ...);
 
 #endif

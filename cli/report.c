@@ -23,7 +23,7 @@ static void choose_table(struct hl_report_options *report, int by, int sort)
 
 int hl_command_report(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     struct hl_report_options report = {.limit = HL_USUAL_LIMIT};
     int by = NOT_GIVEN, sort = NOT_GIVEN;
     const struct hl_option options[] = {
@@ -36,7 +36,7 @@ int hl_command_report(int argc, char **argv)
         HL_FORMAT_OPTION(&report.format),
         HL_FULL_NAMES_OPTION(&report.full_names),
         HL_INTERNALS_OPTION(&report.table.internals),
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "[PATH]...",

@@ -9,8 +9,8 @@
 static bool resolve_all(struct hl_operands paths, bool live,
                         const struct hl_symbol_options *options, struct hl_error *error)
 {
-    struct hl_inputs inputs = {0};
-    HL_VECTOR(struct hl_resolve_target) targets = {0};
+    struct hl_inputs inputs = {};
+    HL_VECTOR(struct hl_resolve_target) targets = {};
     bool resolved = hl_find_inputs(&inputs, paths.at, paths.count, error);
 
     HL_EACH(file, inputs.files)
@@ -24,20 +24,20 @@ static bool resolve_all(struct hl_operands paths, bool live,
 
 int hl_command_resolve(int argc, char **argv)
 {
-    struct hl_view view = {0};
-    struct hl_resolve_target target = {0};
+    struct hl_view view = {};
+    struct hl_resolve_target target = {};
     size_t pid = 0, neighbours = 0;
     const struct hl_option options[] = {
         {"text", 0, "FILE", "where the text of the one profile goes (default: beside it)",
          hl_take_text, &target.text},
-        {"live", 0, NULL, "write only the text, as the profile is still in use", hl_take_flag,
+        {"live", 0, nullptr, "write only the text, as the profile is still in use", hl_take_flag,
          &target.live},
         {"pid", 0, "PID", "the profiled process, which may still hold binaries that were replaced",
          hl_take_count, &pid},
         {"neighbours", 0, "N",
          "with --text, also serve up to N ranks that ask at the socket on stdin", hl_take_count,
          &neighbours},
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "[PATH]...",

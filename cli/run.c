@@ -15,21 +15,21 @@
 
 static void write_texts(const struct hl_run_result *result)
 {
-    HL_VECTOR(struct hl_resolve_target) targets = {0};
+    HL_VECTOR(struct hl_resolve_target) targets = {};
     struct hl_error error;
 
     HL_EACH(profile, result->profiles)
         HL_PUSH(targets, (struct hl_resolve_target){
                              .profile = profile->path,
                              .live = !result->over && profile->process.ending == HL_ENDING_NONE});
-    if (!hl_resolve_profiles(targets.at, targets.count, NULL, &error))
+    if (!hl_resolve_profiles(targets.at, targets.count, nullptr, &error))
         hl_say("%s", error.text);
     free(targets.at);
 }
 
 static void write_page(const struct hl_model *model, const char *folder)
 {
-    char *path = concat(folder, "/" HL_PAGE_NAME, NULL);
+    char *path = concat(folder, "/" HL_PAGE_NAME, nullptr);
     struct hl_page page = {.model = model, .path = path};
     struct hl_error error;
 
@@ -78,19 +78,19 @@ static bool take_setting(const struct hl_option *option, const char *text, struc
     setenv(setting->variable, text ? text : "1", 1);
     if (strcmp(setting->variable, "HOTLINE_EVENT") == 0)
         return hl_translate_event(error);
-    const char *cause = setting->parse(getenv(setting->variable), &(struct hl_settings){0});
+    const char *cause = setting->parse(getenv(setting->variable), &(struct hl_settings){});
     return !cause || hl_fail(error, "cannot use '%s': %s", text, cause);
 }
 
 static struct hl_option *setting_options(void)
 {
-    HL_VECTOR(struct hl_option) options = {0};
+    HL_VECTOR(struct hl_option) options = {};
 
     for (const struct hl_setting *setting = hl_setting_table; setting->variable; setting++)
         if (setting->option)
             HL_PUSH(options, (struct hl_option){setting->option, 0, setting->argument,
                                                 setting->help, take_setting, (void *)setting});
-    HL_PUSH(options, (struct hl_option){0});
+    HL_PUSH(options, (struct hl_option){});
     return options.at;
 }
 
@@ -107,11 +107,11 @@ int hl_command_run(int argc, char **argv)
     const struct hl_option options[] = {
         {"output", 'o', "DIR", "the result folder (default: a new hotline-PROGRAM-NUMBER)",
          hl_take_text, &request.folder},
-        {"html", 0, NULL, "also write the page " HL_PAGE_NAME " into it", hl_take_flag,
+        {"html", 0, nullptr, "also write the page " HL_PAGE_NAME " into it", hl_take_flag,
          &wants_page},
         {"stuck-after", 0, "SECONDS", "say where the job is when it has not moved for this long",
          take_patience, &request.stuck_after_ns},
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "[--] COMMAND [ARGUMENT]...",

@@ -3,7 +3,6 @@
 #include "base/vector.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { LONGEST_WORD = 40 };

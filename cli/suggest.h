@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Set TYPED and zero the rest. BEST stays NULL until a word comes near enough. */
+/* Set TYPED and zero the rest. BEST stays nullptr until a word comes near enough. */
 struct hl_suggestion {
     const char *typed;
     const char *best;

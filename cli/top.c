@@ -10,7 +10,7 @@ static const char description[] =
 
 int hl_command_top(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     struct hl_top_options top = {.interval_ns = HL_NS_PER_S};
     const struct hl_option options[] = {
         {"interval", 'd', "SECONDS", "the time between tables (default 1)", hl_take_duration,
@@ -18,7 +18,7 @@ int hl_command_top(int argc, char **argv)
         {"count", 'n', "N", "stop after this many tables", hl_take_count, &top.table_count},
         {"rows", 0, "N", "show this many lines (default: what fits)", hl_take_count,
          &top.row_count},
-        {0},
+        {},
     };
     struct hl_operands operands = hl_parse_options(
         argc, argv,

@@ -6,11 +6,11 @@ static const size_t NOT_GIVEN = SIZE_MAX, USUAL_CALLER_LEVELS = 8;
 
 int hl_command_tree(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     struct hl_tree_options shape = {.least_share = 0.01};
     struct hl_tree_view shown = {.depth = NOT_GIVEN};
     const struct hl_option options[] = {
-        {"bottom-up", 'u', NULL, "start from where the time was spent, and go up to the callers",
+        {"bottom-up", 'u', nullptr, "start from where the time was spent, and go up to the callers",
          hl_take_flag, &shape.bottom_up},
         {"min-share", 'm', "PERCENT", "leave out smaller calls (default: 1)", hl_take_percent,
          &shape.least_share},
@@ -20,7 +20,7 @@ int hl_command_tree(int argc, char **argv)
         HL_FORMAT_OPTION(&shown.format),
         HL_FULL_NAMES_OPTION(&shown.full_names),
         HL_INTERNALS_OPTION(&shape.internals),
-        {0},
+        {},
     };
     const struct hl_usage usage = {
         .operands = "[PATH]...",

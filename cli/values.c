@@ -9,9 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-bool hl_take_flag(const struct hl_option *option, const char *text, struct hl_error *error)
+bool hl_take_flag(const struct hl_option *option, const char *, struct hl_error *)
 {
-    (void)text, (void)error;
     *(bool *)option->target = true;
     return true;
 }
@@ -39,7 +38,7 @@ bool hl_take_choice(const struct hl_option *option, const char *text, struct hl_
 
     for (; (choice = strsep(&rest, "|")) && !names_choice(text, choice); position++)
         hl_suggestion_consider(&suggestion, choice);
-    bool found = choice != NULL;
+    bool found = choice != nullptr;
     if (found)
         *(int *)option->target = position;
     else if (suggestion.best)

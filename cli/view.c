@@ -12,7 +12,7 @@ static bool is_profile(const char *path)
 {
     char start[sizeof HL_MAGIC] = "";
     struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : nullptr;
     bool found = file && fgets(start, sizeof start, file) && strcmp(start, HL_MAGIC) == 0;
 
     if (file)
@@ -89,7 +89,7 @@ const struct hl_option *hl_view_options(struct hl_view *view, unsigned groups)
     for (size_t i = 0; i < HL_COUNT_OF(all); i++)
         if (all[i].group & groups)
             HL_PUSH(view->options, all[i].option);
-    HL_PUSH(view->options, (struct hl_option){0});
+    HL_PUSH(view->options, (struct hl_option){});
     return view->options.at;
 }
 
@@ -104,7 +104,7 @@ const struct hl_symbol_options *hl_view_symbols(struct hl_view *view)
     return &view->symbols;
 }
 
-static _Noreturn void give_up(struct hl_view *view, const struct hl_error *error)
+[[noreturn]] static void give_up(struct hl_view *view, const struct hl_error *error)
 {
     hl_say("%s", error->text);
     exit(hl_view_abandon(view));

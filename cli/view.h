@@ -1,6 +1,6 @@
 /* What the commands that show a profile have in common.
  *
- *     struct hl_view view = {0};
+ *     struct hl_view view = {};
  *     paths = hl_parse_options(argc, argv, &(struct hl_usage){
  *         ..., .shared = hl_view_options(&view, HL_VIEW_ALL)});
  *     model = hl_view_load(&view, paths, HL_LOAD_NAMES);
@@ -30,7 +30,7 @@ typedef HL_VECTOR(const char *) hl_text_list;
 /* Starts zeroed. */
 struct hl_view {
     struct hl_filters filters;
-    const char *output_path; /* NULL for stdout */
+    const char *output_path; /* nullptr for stdout */
     bool quiet;              /* set it to show the model's problems yourself */
 
     hl_text_list debug_dirs, source_dirs, path_maps;

@@ -19,12 +19,12 @@ static void say_damaged_files(const struct hl_model *model)
 
 int hl_command_where(int argc, char **argv)
 {
-    struct hl_view view = {0};
+    struct hl_view view = {};
     uint64_t duration_ns = HL_NS_PER_S;
     const struct hl_option options[] = {
         {"watch", 'w', "SECONDS", "how long to look at a running job (default 1)", hl_take_duration,
          &duration_ns},
-        {0},
+        {},
     };
     struct hl_operands operands = hl_parse_options(
         argc, argv,

@@ -10,15 +10,16 @@ WEB_FILES = $(JS_FILES) $(filter lib/%.css lib/%.html,$(FILES))
 
 ESLINT := tests/node_modules/.bin/eslint --config tests/eslint.config.mjs
 PRETTIER := tests/node_modules/.bin/prettier --config tests/prettier.json --log-level warn
-TSC := tests/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 \
-	--lib es2022,dom,dom.iterable
+TSC := tests/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2025 \
+	--lib es2025,dom
 
+# Debian installs one omp.h at a time, and the tests use that of its default clang.
 TIDY_FLAGS = $(HL_CPPFLAGS) $(BINUTILS_CPPFLAGS) -DHL_PRELOADED -DHL_PREFIX='""' -Itests/programs -fopenmp $(shell mpicc.openmpi --showme:compile) \
-	-isystem $(BUILD)/conda/itt/include
+	-isystem $(BUILD)/conda/itt/include -idirafter $(shell clang -print-resource-dir)/include
 
 AARCH64_FILES = $(filter lib/runtime/arch/aarch64%.c,$(FILES))
 tidy = printf '%s\n' $1 | xargs -r -P$(shell nproc) -I@ \
-	clang-tidy --quiet @ -- -fno-caret-diagnostics $(TIDY_FLAGS) $2
+	clang-tidy-22 --quiet @ -- -fno-caret-diagnostics $(TIDY_FLAGS) $2
 
 # $(call check,COMMAND,FILES) does nothing when there are no files.
 check = $(if $(strip $2),@echo '$(notdir $(firstword $1))'; $1 $2)
@@ -27,16 +28,17 @@ check = $(if $(strip $2),@echo '$(notdir $(firstword $1))'; $1 $2)
 lint: lint-format lint-tidy lint-shell lint-js lint-python
 
 format:
-	$(call check,clang-format -i,$(C_FILES))
+	$(call check,clang-format-22 -i,$(C_FILES))
 	$(call check,$(PRETTIER) --write,$(WEB_FILES))
 
 lint-format:
-	$(call check,clang-format --dry-run -Werror,$(C_FILES))
+	$(call check,clang-format-22 --dry-run -Werror,$(C_FILES))
 	$(call check,$(PRETTIER) --check,$(WEB_FILES))
 
 lint-tidy:
 	@echo clang-tidy
-	@$(call tidy,$(filter-out $(AARCH64_FILES),$(filter %.c %.cpp,$(FILES))))
+	@$(call tidy,$(filter-out $(AARCH64_FILES),$(filter %.c,$(FILES))),$(COMMAND_CFLAGS) -std=gnu23)
+	@$(call tidy,$(filter %.cpp,$(FILES)),-std=gnu++23)
 	@$(call tidy,$(AARCH64_FILES),--target=aarch64-linux-gnu)
 
 # The two exceptions take every bats test for a subshell that loses its variables.
@@ -51,7 +53,7 @@ lint-python:
 
 # The product under both compilers with warnings as errors, the page's JSDoc types, Python's types.
 typecheck:
-	@for cc in gcc clang; do echo "$$cc -Werror"; \
+	@for cc in gcc clang-22; do echo "$$cc -Werror"; \
 		$(MAKE) -s BUILD=$(BUILD)/werror-$$cc CC=$$cc CFLAGS='-O1 -Werror' all || exit; done
 	$(call check,$(TSC),$(filter lib/%,$(JS_FILES)))
 	$(call check,mypy --strict --cache-dir $(BUILD)/mypy,$(PYTHON_FILES))

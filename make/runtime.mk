@@ -10,7 +10,8 @@ wrappers = $(patsubst wrap/%.c,$(BUILD)/runtime/$(1)/%.o,$(filter-out $(2),$(wil
 
 # Whatever the packager's flags: no lazy binding or fortified calls in a handler, and unwind tables,
 # as exceptions and cancellation pass through the wrappers.
-RUNTIME_CFLAGS := -fPIC -fno-plt -fvisibility=hidden -fasynchronous-unwind-tables -fno-lto -U_FORTIFY_SOURCE
+# It keeps to C11, as it is also built by cross compilers and on the oldest system that it runs on.
+RUNTIME_CFLAGS := -std=c11 -fPIC -fno-plt -fvisibility=hidden -fasynchronous-unwind-tables -fno-lto -U_FORTIFY_SOURCE
 COMPILE_RUNTIME = mkdir -p $(@D) && $(CC) $(HL_CPPFLAGS) $(CPPFLAGS) $(HL_CFLAGS) $(CFLAGS) $(RUNTIME_CFLAGS) -MMD -MP -c $< -o $@
 
 # Parts of libc, which had files of their own before glibc 2.34.

@@ -43,7 +43,7 @@ $(FUZZ_PROGRAMS): $(BUILD)/%: $(BUILD)/command/%.o $(TEST_ARCHIVES)
 .PHONY: fuzz fuzzers
 fuzzers: $(FUZZ_PROGRAMS)
 fuzz: all
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' fuzzers
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang-22 CFLAGS='$(FUZZ_CFLAGS)' fuzzers
 	@HOTLINE_TEST_BUILD=$(abspath $(BUILD)) tests/fuzz/run $(FUZZ_SECONDS) $(FUZZERS)
 
 .PHONY: bench

@@ -114,10 +114,7 @@ static void thread_set_name(const char *name)
     HOTLINE_CALL_(name_thread(name));
 }
 
-#define BINDING(name, function)                                                                    \
-    {                                                                                              \
-        "__itt_" name, (hl_any_function *)(function)                                               \
-    }
+#define BINDING(name, function) {"__itt_" name, (hl_any_function *)(function)}
 
 static hl_any_function *function_for(const struct itt_function *wanted)
 {

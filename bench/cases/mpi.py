@@ -33,8 +33,8 @@ def measure_latency() -> None:
     """Latency depends on where a job's cores lie, so 1% can only be told within one job."""
     program = build(PROGRAMS / "ping_pong.c", compiler="mpicc.openmpi")
     job: Command = ["mpirun.openmpi", "-n", 2, "--bind-to", "hwthread", "--mca", "pml", "ob1", program]
-    rounds = [[map(float, run(command).output.split()) for command in ([HOTLINE, "run", *job], job)]
-              for _ in range(9)]
+    commands: list[Command] = [[HOTLINE, "run", *job], job]
+    rounds = [[map(float, run(command).output.split()) for command in commands] for _ in range(9)]
     (ours, ratio), (native, noise) = medians_of(rounds)
     against_limit("ping-pong latency, added by sampling", 100 * (ratio - 1), 1, "%")
     note("the same figure without hotline", 100 * (noise - 1), "%")

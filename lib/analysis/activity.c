@@ -14,7 +14,7 @@ enum runtime { NO_RUNTIME, IN_MPI, IN_OPENMP, IN_LOCK };
 struct stretch {
     enum runtime runtime;
     enum hl_activity activity;
-    const char *call; /* as the user wrote it, or NULL */
+    const char *call; /* as the user wrote it, or nullptr */
     hl_id outside;    /* the folded stack that called the runtime, or HL_NONE */
     hl_id module;     /* where the runtime was entered */
     bool awaits_team; /* what has no name from here on is the wait for other threads */
@@ -211,8 +211,7 @@ static hl_id folded_of(const struct hl_model *model, hl_id stack)
 static struct stretch find_stretch(struct classifier *classifier, const struct step *step)
 {
     hl_id caller = step->stack->caller, outside = folded_of(classifier->model, caller);
-    struct stretch stretch =
-        caller == HL_NONE ? (struct stretch){0} : classifier->stretches[caller];
+    struct stretch stretch = caller == HL_NONE ? (struct stretch){} : classifier->stretches[caller];
 
     if (stretch.runtime == NO_RUNTIME) {
         stretch = enter(step, outside);

@@ -122,7 +122,7 @@ static int hottest_first(const void *left, const void *right)
 static void add_codes(const struct hl_model *model, const struct tally *of_site,
                       struct hl_annotation *annotation)
 {
-    struct hl_map by_start = {0};
+    struct hl_map by_start = {};
 
     for (hl_id id = 0; id < model->sites.count; id++) {
         const struct hl_site *site = &model->sites.at[id];

@@ -9,10 +9,10 @@
 enum { NAMED_PROGRAMS = 2, LEAST_HITS_FOR_A_VERDICT = 20 };
 
 /* A program with less of the CPU time is somebody's helper. */
-static const double least_program_share = 0.05;
+static constexpr double least_program_share = 0.05;
 
 /* With this share of the time, an activity decides the verdict. */
-static const double deciding_share = 0.25;
+static constexpr double deciding_share = 0.25;
 
 struct program {
     const char *name;
@@ -21,7 +21,7 @@ struct program {
 };
 
 /* Work is even if the busiest rank has no more than this multiple of the mean. */
-static const double most_even_excess = 1.15;
+static constexpr double most_even_excess = 1.15;
 
 static const char *note_of(const struct hl_process *process, enum hl_note_key key)
 {
@@ -48,8 +48,8 @@ static int busiest_first(const void *a, const void *b)
 static const struct hl_process *name_programs(const struct hl_model *model,
                                               struct hl_summary *summary)
 {
-    HL_VECTOR(struct program) programs = {0};
-    struct hl_strings names = {0};
+    HL_VECTOR(struct program) programs = {};
+    struct hl_strings names = {};
     size_t count = 1;
 
     HL_EACH(process, model->processes) {
@@ -96,7 +96,7 @@ static void put_shell_word(const char *word, FILE *line)
 /* Joins the words in SIZE bytes, each followed by a NUL. */
 static const char *command_line(const char *words, size_t size, struct hl_strings *strings)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t length = 0;
     FILE *line = open_memstream(&text, &length);
 
@@ -120,7 +120,7 @@ static const struct hl_hotspot *hottest_work(const struct hl_summary *summary)
     HL_EACH(spot, summary->hotspots)
         if (spot->activity == HL_ACTIVITY_WORK)
             return spot;
-    return NULL;
+    return nullptr;
 }
 
 static bool has_finding(const struct hl_summary *summary, enum hl_finding_kind kind)

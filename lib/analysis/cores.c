@@ -5,7 +5,7 @@
 struct hl_cores hl_cores_of(const struct hl_model *model, const struct hl_process *process)
 {
     const struct hl_bytes *affinity = &process->notes[HL_NOTE_AFFINITY];
-    struct hl_cores cores = {0};
+    struct hl_cores cores = {};
 
     if (!affinity->at)
         return cores;
@@ -23,8 +23,8 @@ uint32_t hl_count_cores(const struct hl_cores *cores)
 
 void hl_count_hardware(const struct hl_model *model, uint32_t *host_count, uint32_t *core_count)
 {
-    HL_VECTOR(struct hl_cores) hosts = {0};
-    struct hl_map ids = {0};
+    HL_VECTOR(struct hl_cores) hosts = {};
+    struct hl_map ids = {};
 
     HL_EACH(process, model->processes) {
         struct hl_cores cores = hl_cores_of(model, process);

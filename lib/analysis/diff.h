@@ -8,7 +8,7 @@
 enum hl_side { HL_BEFORE, HL_AFTER };
 
 /* Shared caches, clock boost and the layout of memory easily change a run's speed this much. */
-#define HL_USUAL_VARIATION 0.10
+static constexpr double HL_USUAL_VARIATION = 0.10;
 
 struct hl_diff_options {
     enum hl_table_kind by;   /* HL_BY_FUNCTION, HL_BY_LINE or HL_BY_LOOP */
@@ -19,7 +19,8 @@ struct hl_diff_options {
 
 /* Weights are summed over ranks. */
 struct hl_change {
-    /* By side: the heaviest of the table's rows that stand for this code, or NULL if none does. */
+    /* By side: the heaviest of the table's rows that stand for this code, or nullptr if none does.
+     */
     const struct hl_row *rows[2];
     struct hl_amount amounts[2];
     double change; /* after less before */

@@ -17,7 +17,7 @@ struct hl_distribution hl_distribution_of(const struct hl_table *ranks, enum hl_
     const struct hl_model *model = ranks->model;
     size_t count = ranks->rows.count;
     uint64_t *weights = xcalloc(count, sizeof *weights);
-    struct hl_distribution result = {0};
+    struct hl_distribution result = {};
 
     HL_EACH(row, ranks->rows)
         weights[row->id] = row->activities[activity];

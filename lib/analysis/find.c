@@ -10,7 +10,7 @@ enum fit { NO_FIT, ANY_PART, LAST_PARTS, WHOLE };
 
 struct query {
     const char *name;
-    const char *place; /* what follows the @, or NULL */
+    const char *place; /* what follows the @, or nullptr */
 };
 
 static enum fit fit_of(const char *name, const char *text, bool any_case)
@@ -63,7 +63,7 @@ static bool is_at(const struct hl_model *model, const struct hl_model_function *
     return names_path(place, strlen(place), module->path) ||
            names_path(place, strlen(place), function->file) ||
            (colon && names_path(place, (size_t)(colon - place), function->file) &&
-            strtoul(colon + 1, NULL, 10) == function->line);
+            strtoul(colon + 1, nullptr, 10) == function->line);
 }
 
 static int score(const struct hl_model *model, hl_id id, struct query query)
@@ -77,7 +77,7 @@ static int score(const struct hl_model *model, hl_id id, struct query query)
 /* The functions of TABLE that match QUERY best. */
 static struct hl_matches best_matches(const struct hl_table *table, struct query query)
 {
-    struct hl_matches matches = {0};
+    struct hl_matches matches = {};
     int best = 1;
 
     HL_EACH(row, table->rows) {
@@ -164,18 +164,19 @@ static bool has_rival(const struct hl_model *model, hl_id function, struct query
 char *hl_unique_name(const struct hl_model *model, hl_id id)
 {
     const struct hl_model_function *function = &model->functions.at[id];
-    const char *file = function->file ? lbasename(function->file) : NULL;
+    const char *file = function->file ? lbasename(function->file) : nullptr;
     const char *module = model->modules.at[function->module].name;
     const char *brief = last_two_parts(function->short_name);
-    char *line = file ? xasprintf("%s:%u", file, function->line) : NULL;
+    char *line = file ? xasprintf("%s:%u", file, function->line) : nullptr;
     const struct query ways[] = {
-        {brief, NULL},
-        {function->short_name, NULL},
-        {strpbrk(function->name, "(<") ? brief : function->name, NULL}, /* Fortran's module::name */
+        {brief, nullptr},
+        {function->short_name, nullptr},
+        {strpbrk(function->name, "(<") ? brief : function->name,
+         nullptr}, /* Fortran's module::name */
         {brief, file},
         {brief, module},
         {brief, line},
-        {function->name, NULL},
+        {function->name, nullptr},
         {function->name, file},
         {function->name, function->file},
         {function->name, module},
@@ -184,7 +185,7 @@ char *hl_unique_name(const struct hl_model *model, hl_id id)
 
     while (way + 1 < HL_COUNT_OF(ways) && has_rival(model, id, ways[way]))
         way++;
-    char *name = concat(ways[way].name, ways[way].place ? "@" : NULL, ways[way].place, NULL);
+    char *name = concat(ways[way].name, ways[way].place ? "@" : nullptr, ways[way].place, nullptr);
     free(line);
     return name;
 }

@@ -23,10 +23,10 @@ struct hl_evidence {
     const char *role; /* "extra work", "waiting", "scalar loop" */
     hl_id function;   /* the user's: for waiting, the one that made the call */
     hl_id module;     /* its symbols have the source */
-    const char *file; /* NULL if unknown */
+    const char *file; /* nullptr if unknown */
     uint32_t first_line, last_line;
     uint64_t weight;  /* of the extra work, the waiting or the loop, for each rank or thread */
-    const char *note; /* "subss, mulss, addss: one number at a time"; may be NULL */
+    const char *note; /* "subss, mulss, addss: one number at a time"; may be nullptr */
     bool quoted;      /* worth its lines in a summary that must fit a screen */
 };
 
@@ -36,12 +36,12 @@ enum { HL_MAX_EVIDENCE = 4 };
 struct hl_finding {
     enum hl_finding_kind kind;
     const char *headline;
-    const char *detail, *advice; /* may be NULL */
+    const char *detail, *advice; /* may be nullptr */
     struct hl_evidence evidence[HL_MAX_EVIDENCE];
     size_t evidence_count;
-    const char *ranks;                  /* those that it is about, as --rank takes them; or NULL */
-    hl_id module;                       /* of HL_FINDING_NO_DEBUG_INFO; else HL_NONE */
-    double share;                       /* of the job's time that is at stake */
+    const char *ranks; /* those that it is about, as --rank takes them; or nullptr */
+    hl_id module;      /* of HL_FINDING_NO_DEBUG_INFO; else HL_NONE */
+    double share;      /* of the job's time that is at stake */
     double saving_s, saving_core_hours; /* from even work, at most; else 0 */
 };
 

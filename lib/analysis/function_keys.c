@@ -10,7 +10,8 @@
 struct census {
     struct hl_strings names;
     HL_VECTOR(struct use {
-        const char *files[2]; /* by run: the file of a function with this name, or NULL for none */
+        const char
+            *files[2]; /* by run: the file of a function with this name, or nullptr for none */
         bool in_several_files;
     })
     uses;
@@ -26,7 +27,7 @@ static struct use *use_of(struct census *census, const char *name)
     hl_id id = hl_intern_id(&census->names, name, strlen(name));
 
     if (id == census->uses.count)
-        HL_PUSH(census->uses, (struct use){0});
+        HL_PUSH(census->uses, (struct use){});
     return &census->uses.at[id];
 }
 
@@ -69,7 +70,7 @@ const char **hl_diff_keys(const struct hl_model *model, const struct hl_model *o
                           struct hl_strings *strings)
 {
     const char **keys = xcalloc(model->functions.count, sizeof *keys);
-    struct census census = {0};
+    struct census census = {};
 
     count_names(&census, model, false);
     count_names(&census, other, true);

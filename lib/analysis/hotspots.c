@@ -40,7 +40,7 @@ static struct hl_hotspot spot_of(const struct grouping *grouping, hl_id stack)
 static void group_stacks(struct grouping *grouping)
 {
     const struct hl_model *model = grouping->totals->model;
-    struct hl_map ids = {0};
+    struct hl_map ids = {};
 
     grouping->stack_spots = hl_new_ids(model->stacks.count);
     for (hl_id stack = 0; stack < model->stacks.count; stack++) {
@@ -67,7 +67,7 @@ static void keep_heaviest(struct grouping *grouping)
     struct hl_hotspot kept[HL_SUMMARY_HOTSPOTS];
 
     for (hl_id place = 0; place < count; place++) {
-        const struct hl_hotspot *heaviest = NULL;
+        const struct hl_hotspot *heaviest = nullptr;
         HL_EACH(spot, grouping->spots)
             if (places[spot - grouping->spots.at] == HL_NONE &&
                 (!heaviest || spot->weight > heaviest->weight))

@@ -57,7 +57,7 @@ static bool load_in_one_pass(struct hl_loader *loader, const struct hl_inputs *i
                              hl_plan *plan)
 {
     struct hl_progress progress = hl_progress_start("reading profiles", inputs->files.count);
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
     bool on_track = true;
 
     for (hl_id input = 0; on_track && input < inputs->files.count; input++) {
@@ -80,7 +80,7 @@ static void load_by_plan(struct hl_loader *loader, const struct hl_inputs *input
                          const hl_plan *plan)
 {
     struct hl_progress progress = hl_progress_start("reading profiles", plan->count);
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
 
     HL_EACH(part, *plan) {
         if (hl_read_planned(&reader, inputs, part))
@@ -216,7 +216,7 @@ static struct hl_model *load(const struct hl_inputs *inputs, const struct hl_loa
                              struct hl_error *error)
 {
     struct hl_loader loader = start_loading(options);
-    hl_plan plan = {0};
+    hl_plan plan = {};
     bool loaded = hl_check_filters(&options->filters, error) &&
                   read_inputs(&loader, inputs, &plan, error) &&
                   check_that_filters_match(&loader, &plan, error);
@@ -232,7 +232,7 @@ static struct hl_model *load(const struct hl_inputs *inputs, const struct hl_loa
     if (loaded)
         return loader.model;
     hl_model_free(loader.model);
-    return NULL;
+    return nullptr;
 }
 
 struct hl_model *hl_model_load(char *const *paths, size_t path_count,
@@ -240,7 +240,7 @@ struct hl_model *hl_model_load(char *const *paths, size_t path_count,
 {
     struct hl_inputs inputs = {.wants_dumps = options->parts & HL_LOAD_DUMPS};
     struct hl_model *model =
-        hl_find_inputs(&inputs, paths, path_count, error) ? load(&inputs, options, error) : NULL;
+        hl_find_inputs(&inputs, paths, path_count, error) ? load(&inputs, options, error) : nullptr;
 
     hl_inputs_free(&inputs);
     return model;
@@ -249,7 +249,7 @@ struct hl_model *hl_model_load(char *const *paths, size_t path_count,
 struct hl_model *hl_model_load_images(const struct hl_image *images, size_t image_count,
                                       const struct hl_load_options *options, struct hl_error *error)
 {
-    struct hl_inputs inputs = {0};
+    struct hl_inputs inputs = {};
 
     for (const struct hl_image *image = images; image < images + image_count; image++) {
         HL_PUSH(inputs.arguments, image->name);

@@ -6,7 +6,7 @@
 #include "analysis/model.h"
 #include "base/error.h"
 
-/* The filters that every view takes, as the user typed them; NULL lets everything through. */
+/* The filters that every view takes, as the user typed them; nullptr lets everything through. */
 struct hl_filters {
     const char *rank;   /* 0,4-7 */
     const char *thread; /* numbers, ranges and names, with commas between; names may have * and ? */
@@ -29,13 +29,14 @@ enum hl_load_part {
 struct hl_load_options {
     unsigned parts;
     struct hl_filters filters;
-    const struct hl_symbol_options *symbols; /* where to look for binaries; NULL for the default */
+    const struct hl_symbol_options
+        *symbols; /* where to look for binaries; nullptr for the default */
 };
 
 /* PATHS are result folders and profiles; none means the newest result in the current folder. A
  * folder that holds several runs reads as its newest. Files that cannot be read become problems of
- * the model. Returns NULL if that leaves nothing, or if a filter names what the job does not have.
- * Prints nothing but a progress bar: see hl_model_say_problems. */
+ * the model. Returns nullptr if that leaves nothing, or if a filter names what the job does not
+ * have. Prints nothing but a progress bar: see hl_model_say_problems. */
 struct hl_model *hl_model_load(char *const *paths, size_t path_count,
                                const struct hl_load_options *options, struct hl_error *error);
 

@@ -30,7 +30,7 @@ struct merge {
 static struct hl_message pack_error(void *state)
 {
     const struct hl_error *error = state;
-    struct hl_message text = {0};
+    struct hl_message text = {};
 
     hl_message_add(&text, error, sizeof *error);
     return text;
@@ -89,7 +89,7 @@ static bool fail_to_write(struct merge *merge)
 static bool copy_share(struct merge *merge, struct hl_range share, FILE *stream)
 {
     struct hl_progress progress = hl_progress_start("merging", share.count);
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
     const struct hl_part *part = &reader.part;
     bool copied = true;
 
@@ -126,7 +126,7 @@ static bool copy_processes(struct merge *merge)
 {
     struct hl_range share = hl_team_share(merge->team, merge->plan.count);
     off_t offset = (off_t)(sizeof(struct hl_header) + size_of_processes(&merge->plan, share.first));
-    struct hl_message draft = {0};
+    struct hl_message draft = {};
 
     if (merge->team->rank == 0)
         hl_message_add(&draft, merge->output.draft_path, strlen(merge->output.draft_path) + 1);
@@ -147,7 +147,7 @@ static bool copy_processes(struct merge *merge)
 static void finish_file(struct merge *merge)
 {
     struct hl_model *model = merge->pool.model;
-    struct hl_writer symbols = {0};
+    struct hl_writer symbols = {};
     struct hl_header header;
     uint64_t end = sizeof header + size_of_processes(&merge->plan, merge->plan.count);
 
@@ -174,7 +174,7 @@ static bool fill_file(struct merge *merge)
     hl_agree_on_inputs(&merge->inputs, merge->team);
     hl_agree_on_plan(&merge->plan, &merge->inputs, model, merge->team);
     bool described =
-        !leads || hl_describe_job(&merge->plan, &merge->inputs, NULL, model, &merge->error);
+        !leads || hl_describe_job(&merge->plan, &merge->inputs, nullptr, model, &merge->error);
     if (!all_succeed(merge, described) || !all_succeed(merge, copy_processes(merge)))
         return false;
     hl_reduce_code(&merge->pool, merge->team);

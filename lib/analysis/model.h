@@ -17,10 +17,10 @@ struct hl_range {
 };
 
 #define HL_EACH_IN(item, vector, range)                                                            \
-    for (__typeof__(&*(vector).at) item = (range).count ? (vector).at + (range).first : NULL;      \
+    for (typeof(&*(vector).at) item = (range).count ? (vector).at + (range).first : nullptr;       \
          item && item < (vector).at + (range).first + (range).count; item++)
 
-/* AT is NULL if there are none; otherwise a NUL follows them. */
+/* AT is nullptr if there are none; otherwise a NUL follows them. */
 struct hl_bytes {
     const char *at;
     size_t size;
@@ -50,7 +50,7 @@ struct hl_model_function {
 struct hl_line {
     hl_id function;
     uint32_t number;  /* 0 if unknown */
-    const char *file; /* NULL if unknown */
+    const char *file; /* nullptr if unknown */
 };
 
 /* An instruction: a sampled one, or a byte inside a call. */
@@ -197,7 +197,7 @@ struct hl_model {
     uint64_t elapsed_ns;     /* from the first start to the last end, whatever the filters */
     uint64_t from_at, to_at; /* the window; 0 and elapsed_ns if none was asked for */
     uint32_t rank_count;     /* of the job, whatever the filters and however many are missing */
-    const char *event;       /* what weights count; NULL for nanoseconds of CPU time */
+    const char *event;       /* what weights count; nullptr for nanoseconds of CPU time */
     bool narrowed;           /* a filter other than --rank is in force */
     uint64_t file_count, file_bytes;
     uint64_t hits, weight;                 /* the sums of all samples on the CPU */
@@ -226,7 +226,7 @@ struct hl_model {
     struct hl_strings strings;
 };
 
-/* An empty model. OPTIONS are for its resolver, and may be NULL. */
+/* An empty model. OPTIONS are for its resolver, and may be nullptr. */
 struct hl_model *hl_model_new(const struct hl_symbol_options *options);
 void hl_model_free(struct hl_model *model);
 

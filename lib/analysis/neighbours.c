@@ -61,7 +61,7 @@ static bool has_samples(const struct hl_cost *cost)
 
 struct hl_neighbours hl_neighbours_of(const struct hl_model *model, hl_id function, bool internals)
 {
-    struct hl_paths paths = hl_paths_of_stacks(model, internals, hl_extend_by_lines, NULL);
+    struct hl_paths paths = hl_paths_of_stacks(model, internals, hl_extend_by_lines, nullptr);
     struct hl_neighbours neighbours = {.cost = cost_of(&paths, function)};
 
     /* A function inside a runtime shows only when that is unfolded. */

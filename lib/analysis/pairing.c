@@ -93,7 +93,7 @@ static void pool_equal_places(struct pieces *pieces)
 
     HL_SORT(*pieces, compare_pieces);
     HL_EACH(piece, *pieces) {
-        struct piece *last = kept ? &pieces->at[kept - 1] : NULL;
+        struct piece *last = kept ? &pieces->at[kept - 1] : nullptr;
         if (last && compare_places(last, piece) == 0) {
             last->amount.hits += piece->amount.hits;
             last->amount.weight += piece->amount.weight;
@@ -125,7 +125,7 @@ static int64_t distance(const struct piece *piece, const struct piece *candidate
 static struct piece *nearest(struct group group, const struct piece *piece, int64_t shift,
                              enum likeness likeness)
 {
-    struct piece *best = NULL;
+    struct piece *best = nullptr;
     int64_t best_distance = INT64_MAX;
 
     for (struct piece *candidate = group.after; candidate < group.end && best_distance;
@@ -163,7 +163,7 @@ static void pair_alike(struct group group, enum likeness likeness)
     int64_t shift = 0;
 
     for (struct piece *piece = group.before; piece < group.after; piece++) {
-        struct piece *partner = piece->partner ? NULL : nearest(group, piece, shift, likeness);
+        struct piece *partner = piece->partner ? nullptr : nearest(group, piece, shift, likeness);
         if (partner && !has_rival(group, piece, partner, shift))
             join(piece, partner);
         if (piece->partner)
@@ -173,11 +173,11 @@ static void pair_alike(struct group group, enum likeness likeness)
 
 static struct piece *only_single(struct piece *first, struct piece *end)
 {
-    struct piece *single = NULL;
+    struct piece *single = nullptr;
 
     for (struct piece *piece = first; piece < end; piece++) {
         if (!piece->partner && single)
-            return NULL;
+            return nullptr;
         if (!piece->partner)
             single = piece;
     }
@@ -195,7 +195,7 @@ static void follow_the_work(struct group group, struct piece *piece)
         if (level->side == partner->side && !level->partner && level->first <= partner->last &&
             partner->first <= level->last && level->amount.weight > heaviest->amount.weight)
             heaviest = level;
-    partner->partner = NULL;
+    partner->partner = nullptr;
     join(piece, heaviest);
 }
 
@@ -217,7 +217,7 @@ static void pair_group(struct group group, enum hl_table_kind by)
 
 static void add_change(struct hl_diff *diff, const struct piece *piece)
 {
-    struct hl_change change = {0};
+    struct hl_change change = {};
 
     for (int i = 0; i < 2 && piece; i++, piece = piece->partner) {
         change.rows[piece->side] = piece->row;
@@ -228,8 +228,8 @@ static void add_change(struct hl_diff *diff, const struct piece *piece)
 
 void hl_pair_rows(struct hl_diff *diff)
 {
-    struct hl_strings strings = {0};
-    struct pieces pieces = {0};
+    struct hl_strings strings = {};
+    struct pieces pieces = {};
 
     for (enum hl_side side = HL_BEFORE; side <= HL_AFTER; side++) {
         const char **keys =

@@ -31,9 +31,8 @@ hl_id hl_path_step(struct hl_paths *paths, hl_id parent, hl_id key)
     return *path;
 }
 
-hl_id hl_extend_by_lines(struct hl_paths *paths, hl_id path, hl_id site, void *context)
+hl_id hl_extend_by_lines(struct hl_paths *paths, hl_id path, hl_id site, void *)
 {
-    (void)context;
     for (uint32_t depth = paths->model->sites.at[site].lines.count; depth-- > 0;)
         path = hl_path_step(paths, path, hl_site_line(paths->model, site, depth));
     return path;
@@ -59,7 +58,7 @@ struct hl_paths hl_paths_of_stacks(const struct hl_model *model, bool internals,
 {
     struct hl_paths paths = hl_paths_new(model, HL_PATH_OF_STACK);
     hl_id *of_frame = hl_new_ids(model->stacks.count);
-    hl_ids new_frames = {0};
+    hl_ids new_frames = {};
 
     HL_EACH(sample, model->samples) {
         if (paths.of[sample->stack] != HL_NONE)
@@ -129,7 +128,7 @@ struct tally {
     struct visit {
         uint64_t weight;
         bool listed;
-    } * visits;
+    } *visits;
 };
 
 static hl_id path_of(const struct hl_paths *paths, const struct hl_sample *sample)
@@ -168,7 +167,7 @@ static void spread_visits(struct tally *tally, hl_id rank)
             hl_spread_add(&tally->costs[row].spread, rank, weight);
         if (path != HL_ROOT_PATH)
             tally->visits[tally->paths->all.at[path].parent].weight += weight;
-        tally->visits[path] = (struct visit){0};
+        tally->visits[path] = (struct visit){};
     }
 }
 

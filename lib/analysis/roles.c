@@ -12,7 +12,7 @@ static uint64_t overlap_ns(const struct hl_process *first, const struct hl_proce
     return end > start ? end - start : 0;
 }
 
-/* PEER, unless NULL, is a rank of the job that is looked for. */
+/* PEER, unless nullptr, is a rank of the job that is looked for. */
 static bool is_better(const struct hl_process *one, const struct hl_process *other,
                       const struct hl_process *peer)
 {
@@ -40,7 +40,7 @@ static const struct hl_process *best_of(const struct hl_model *model, struct hl_
 hl_id *hl_find_main_processes(const struct hl_model *model)
 {
     const struct hl_process *peer =
-        best_of(model, (struct hl_range){0, (hl_id)model->processes.count}, NULL);
+        best_of(model, (struct hl_range){0, (hl_id)model->processes.count}, nullptr);
     hl_id *found = hl_new_ids(model->ranks.count);
 
     for (hl_id rank = 0; rank < model->ranks.count; rank++)

@@ -7,7 +7,7 @@ hl_id hl_draft_row(struct hl_table_draft *draft, uint64_t first, uint64_t second
 {
     hl_id *id = hl_map_slot(&draft->ids, first, second);
 
-    *added = NULL;
+    *added = nullptr;
     if (*id == HL_NONE) {
         *id = draft->table.rows.count;
         HL_PUSH(draft->table.rows,
@@ -30,7 +30,7 @@ void hl_draft_tally(struct hl_table_draft *draft, const struct hl_paths *paths,
                     const hl_id *row_of_path)
 {
     struct hl_table *table = &draft->table;
-    hl_id *keys = NULL;
+    hl_id *keys = nullptr;
 
     if (!row_of_path) {
         row_of_path = keys = hl_new_ids(paths->all.count);
@@ -54,7 +54,7 @@ static const char *name_of(const struct hl_model *model, const struct hl_row *ro
 {
     if (row->function != HL_NONE)
         return model->functions.at[row->function].name;
-    return row->module != HL_NONE ? model->modules.at[row->module].name : NULL;
+    return row->module != HL_NONE ? model->modules.at[row->module].name : nullptr;
 }
 
 /* Ties go by name, so that the order does not depend on how the profiles were read. */

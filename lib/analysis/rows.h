@@ -10,14 +10,15 @@ struct hl_table_draft {
     struct hl_map ids;
 };
 
-/* The id of the row with this key. A new one is blank, and *ADDED then points to it; else NULL. */
+/* The id of the row with this key. A new one is blank, and *ADDED then points to it; else nullptr.
+ */
 hl_id hl_draft_row(struct hl_table_draft *draft, uint64_t first, uint64_t second,
                    struct hl_row **added);
 
 /* Fills in the function, module, file and line of ROW, for FUNCTION's definition. */
 void hl_describe_function(const struct hl_model *model, hl_id function, struct hl_row *row);
 
-/* Gives the rows their costs. A NULL ROW_OF_PATH means that the paths' keys are rows. */
+/* Gives the rows their costs. A nullptr ROW_OF_PATH means that the paths' keys are rows. */
 void hl_draft_tally(struct hl_table_draft *draft, const struct hl_paths *paths,
                     const hl_id *row_of_path);
 

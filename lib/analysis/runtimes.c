@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* A list of shell patterns. */
-#define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define PATTERNS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 static bool is_one_of(const char *name, const char *const *patterns)
 {
@@ -120,7 +120,7 @@ const char *hl_lock_call_name(const char *name)
         is_one_of(call, PATTERNS("lll_*lock_wa*", "pthread_mutex_*lock_*", "pthread_*join_ex",
                                  "futex_abstimed_wait*", "sem_wait_slow*")))
         return "[lock]";
-    return NULL;
+    return nullptr;
 }
 
 enum hl_openmp_role hl_openmp_role(const char *name)

@@ -2,7 +2,6 @@
 #ifndef HL_ANALYSIS_RUNTIMES_H
 #define HL_ANALYSIS_RUNTIMES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum hl_library {
@@ -26,7 +25,7 @@ enum { HL_MPI_CALL_SIZE = 64 };
 bool hl_mpi_call_name(const char *name, char call[HL_MPI_CALL_SIZE]);
 
 /* If NAME takes, waits for or releases a lock or the like, returns the call as the user wrote it:
- * a part of NAME, or "[lock]" for libc's inner workings. Else NULL. */
+ * a part of NAME, or "[lock]" for libc's inner workings. Else nullptr. */
 const char *hl_lock_call_name(const char *name);
 
 /* What a function of an OpenMP runtime is for. */

@@ -13,7 +13,7 @@
 enum { LEAST_FLOATING_HITS = 10 };
 
 /* Standard errors that hold the truth 19 times out of 20. */
-static const double confidence = 1.96;
+static constexpr double confidence = 1.96;
 
 static void add_process(struct hl_summary *summary, const struct hl_process *process)
 {
@@ -114,7 +114,7 @@ static void add_up_stacks(const struct hl_totals *totals, struct hl_summary *sum
 static void measure_vectorisation(const struct hl_totals *totals, struct hl_summary *summary)
 {
     const struct hl_model *model = totals->model;
-    struct hl_amount floating = {0};
+    struct hl_amount floating = {};
     uint64_t vectorised = 0;
 
     for (hl_id id = 0; id < model->sites.count; id++) {

@@ -16,7 +16,7 @@ struct hl_hotspot {
     hl_id caller; /* the function that made the call; HL_NONE for work, or if it is unknown */
     enum hl_activity activity;
     hl_id line;                 /* the hottest one; of a call, in the caller. May be HL_NONE */
-    const struct hl_loop *loop; /* the one that holds most of the function's time, or NULL */
+    const struct hl_loop *loop; /* the one that holds most of the function's time, or nullptr */
     uint64_t hits, weight;
     double share;
     struct hl_spread spread;

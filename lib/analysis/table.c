@@ -66,7 +66,7 @@ struct hl_table hl_table_of(const struct hl_model *model, struct hl_table_option
     struct hl_table_draft draft = {.table = {.model = model, .options = options}};
     struct hl_paths paths = add_rows(&draft);
 
-    hl_draft_tally(&draft, &paths, NULL);
+    hl_draft_tally(&draft, &paths, nullptr);
     hl_paths_free(&paths);
     if (options.by == HL_BY_REGION)
         hl_add_region_totals(&draft);

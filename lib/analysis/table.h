@@ -25,7 +25,7 @@ struct hl_table_options {
     bool mpi_only;           /* for the tables of calls */
 };
 
-/* What does not apply to a kind of row is HL_NONE, NULL or 0. */
+/* What does not apply to a kind of row is HL_NONE, nullptr or 0. */
 struct hl_row {
     hl_id id; /* of its function, line, module, (first) thread, rank or region */
     hl_id function, module;
@@ -48,7 +48,7 @@ struct hl_table {
 
 struct hl_table hl_table_of(const struct hl_model *model, struct hl_table_options options);
 
-/* The loop around FUNCTION's hottest instruction, or NULL. It reads no other code. */
+/* The loop around FUNCTION's hottest instruction, or nullptr. It reads no other code. */
 const struct hl_loop *hl_hottest_loop(const struct hl_model *model, hl_id function);
 
 /* Whether LINE lies in the text of LOOP. */

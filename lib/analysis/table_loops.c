@@ -13,7 +13,7 @@ static const struct hl_loop *loop_at(const struct hl_model *model, hl_id id)
 {
     const struct hl_site *site = &model->sites.at[id];
 
-    return site->folded ? NULL
+    return site->folded ? nullptr
                         : hl_symbols_loop(model->modules.at[site->module].symbols, site->address);
 }
 
@@ -25,7 +25,7 @@ bool hl_loop_has_line(const struct hl_loop *loop, const struct hl_line *line)
 
 hl_id hl_function_with_loop(const struct hl_model *model, hl_id site, const struct hl_loop *loop)
 {
-    const struct hl_line *line = NULL;
+    const struct hl_line *line = nullptr;
 
     for (uint32_t depth = 0; depth < model->sites.at[site].lines.count; depth++) {
         line = &model->lines.at[hl_site_line(model, site, depth)];
@@ -110,5 +110,5 @@ const struct hl_loop *hl_hottest_loop(const struct hl_model *model, hl_id functi
             hottest = site;
     }
     free(weights);
-    return hottest == HL_NONE ? NULL : loop_at(model, hottest);
+    return hottest == HL_NONE ? nullptr : loop_at(model, hottest);
 }

@@ -67,7 +67,7 @@ void hl_add_region_totals(struct hl_table_draft *draft)
     const struct hl_model *model = draft->table.model;
 
     HL_EACH(row, draft->table.rows)
-        row->cost.spread = (struct hl_spread){0};
+        row->cost.spread = (struct hl_spread){};
     HL_EACH(total, model->region_totals) {
         struct hl_row *row = &draft->table.rows.at[total->region];
         row->entries += total->entries;

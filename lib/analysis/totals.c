@@ -5,10 +5,10 @@
 #include <libiberty/libiberty.h>
 
 /* Threads that ran for less than this part of the time of others are their helpers. */
-static const double working_part = 0.1;
+static constexpr double working_part = 0.1;
 
 /* Disassembling pays only for a function with this share of the job. */
-static const double hot_function_share = 0.005;
+static constexpr double hot_function_share = 0.005;
 
 /* Skid can keep every sample off a loop's arithmetic. Only in a function larger than this, such as
  * an interpreter's, is it taken on trust that there is none. */
@@ -97,7 +97,7 @@ static bool is_working(const struct hl_thread *thread, const struct hl_thread_to
 static uint32_t find_team(struct hl_totals *totals, const struct hl_process *process)
 {
     const struct hl_model *model = totals->model;
-    HL_VECTOR(struct team_change) changes = {0};
+    HL_VECTOR(struct team_change) changes = {};
     uint64_t typical_ns = typical_cpu_ns(model, process);
     int alive = 0, most = 1;
 
@@ -135,7 +135,7 @@ static bool *find_sites_worth_disassembling(const struct hl_totals *totals)
     struct machine_function *functions = xcalloc(model->sites.count, sizeof *functions);
     hl_id *site_functions = hl_new_ids(model->sites.count);
     bool *worth = xcalloc(model->sites.count, sizeof *worth);
-    struct hl_map first_sites = {0};
+    struct hl_map first_sites = {};
 
     for (hl_id site = 0; site < model->sites.count; site++) {
         if (!totals->site_work[site].weight)
@@ -167,12 +167,12 @@ static void add_up_loops(struct hl_totals *totals)
 {
     const struct hl_model *model = totals->model;
     bool *worth = find_sites_worth_disassembling(totals);
-    struct hl_map ids = {0};
+    struct hl_map ids = {};
 
     for (hl_id id = 0; id < model->sites.count; id++) {
         const struct hl_site *site = &model->sites.at[id];
         struct hl_symbols *symbols = model->modules.at[site->module].symbols;
-        const struct hl_loop *loop = worth[id] ? hl_symbols_loop(symbols, site->address) : NULL;
+        const struct hl_loop *loop = worth[id] ? hl_symbols_loop(symbols, site->address) : nullptr;
         if (!loop)
             continue;
         hl_id *slot = hl_map_slot(&ids, (uintptr_t)loop, 0);

@@ -21,7 +21,7 @@ static struct hl_name_traits examine_name(struct hl_model *model, const char *na
     char call[HL_MPI_CALL_SIZE];
 
     return (struct hl_name_traits){
-        .mpi_call = hl_mpi_call_name(name, call) ? hl_intern(&model->strings, call) : NULL,
+        .mpi_call = hl_mpi_call_name(name, call) ? hl_intern(&model->strings, call) : nullptr,
         .lock_call = hl_intern(&model->strings, hl_lock_call_name(name)),
         .library = hl_library_of_function(name),
         .openmp_role = hl_openmp_role(name),
@@ -36,7 +36,7 @@ static struct hl_name_traits traits_of_name(struct hl_model *model, struct name_
                                             const char *name)
 {
     if (!name)
-        return (struct hl_name_traits){0};
+        return (struct hl_name_traits){};
     hl_id *id = hl_map_slot(&cache->ids, (uintptr_t)name, 0);
     if (*id == HL_NONE) {
         *id = cache->traits.count;
@@ -49,7 +49,7 @@ static const char *real_function_name(const struct hl_location *location)
 {
     const struct hl_function *function = location->frames[location->depth - 1].function;
 
-    return function->named ? function->linkage_name : NULL;
+    return function->named ? function->linkage_name : nullptr;
 }
 
 static hl_id folder_of(struct hl_strings *folders, const struct hl_module *module)
@@ -60,7 +60,7 @@ static hl_id folder_of(struct hl_strings *folders, const struct hl_module *modul
 static struct module_traits *examine_modules(const struct hl_model *model)
 {
     struct module_traits *modules = xcalloc(model->modules.count, sizeof *modules);
-    struct hl_strings folders = {0};
+    struct hl_strings folders = {};
 
     HL_EACH(module, model->modules)
         if (module->flags & HL_MODULE_EXECUTABLE)
@@ -112,7 +112,7 @@ struct hl_site_traits *hl_find_site_traits(struct hl_model *model)
 {
     struct hl_site_traits *sites = xcalloc(model->sites.count, sizeof *sites);
     struct module_traits *modules = examine_modules(model);
-    struct name_cache names = {0};
+    struct name_cache names = {};
 
     HL_EACH(site, model->sites) {
         const struct hl_location *location = location_of(model, site);

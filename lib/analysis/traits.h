@@ -5,7 +5,7 @@
 #include "analysis/model.h"
 #include "analysis/runtimes.h"
 
-/* What follows from a function's name alone. The strings are the model's, or NULL. */
+/* What follows from a function's name alone. The strings are the model's, or nullptr. */
 struct hl_name_traits {
     const char *mpi_call, *lock_call;
     enum hl_library library;

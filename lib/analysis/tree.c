@@ -40,11 +40,10 @@ static hl_id step_without_repeating(struct hl_paths *paths, hl_id path, hl_id fu
     return hl_path_step(paths, path, function);
 }
 
-static hl_id extend_by_functions(struct hl_paths *paths, hl_id path, hl_id site, void *context)
+static hl_id extend_by_functions(struct hl_paths *paths, hl_id path, hl_id site, void *)
 {
     const struct hl_model *model = paths->model;
 
-    (void)context;
     for (uint32_t depth = model->sites.at[site].lines.count; depth-- > 0;) {
         hl_id function = model->lines.at[hl_site_line(model, site, depth)].function;
         /* What calls this is _start, even where it has been stripped of that name. */
@@ -60,7 +59,7 @@ static hl_id extend_by_functions(struct hl_paths *paths, hl_id path, hl_id site,
 
 static struct hl_paths top_down(const struct hl_model *model, bool internals)
 {
-    struct hl_paths paths = hl_paths_of_stacks(model, internals, extend_by_functions, NULL);
+    struct hl_paths paths = hl_paths_of_stacks(model, internals, extend_by_functions, nullptr);
 
     /* Samples that fell in the start-up code itself still need a node. */
     for (hl_id stack = 0; stack < model->stacks.count; stack++)
@@ -81,7 +80,7 @@ static climber_list climbers_on(const struct hl_paths *paths)
 {
     const struct hl_model *model = paths->model;
     hl_id *of_path = hl_new_ids(paths->all.count);
-    climber_list climbers = {0};
+    climber_list climbers = {};
 
     HL_EACH(sample, model->samples) {
         hl_id path = paths->of[sample->stack];
@@ -106,7 +105,7 @@ static struct hl_paths reversed(const struct hl_paths *down, double least_share)
 
     while (climbers.count) {
         size_t first_new = up.all.count, kept = 0;
-        double(*shares)[2] = xcalloc(climbers.count, sizeof *shares);
+        double (*shares)[2] = xcalloc(climbers.count, sizeof *shares);
         HL_EACH(climber, climbers) {
             const struct hl_path *step = &down->all.at[climber->position];
             hl_id node = hl_path_step(&up, reached[climber->origin], step->key);

@@ -12,7 +12,8 @@ struct hl_figure {
 };
 
 /* What does not fit is cut, so this is not for users' text. */
-struct hl_figure hl_figure_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+struct hl_figure hl_figure_of(const char *format, ...);
 
 struct hl_figure hl_show_seconds(double seconds);  /* "40 ns", "12.5 ms", "3.30 s", "1,204 s" */
 struct hl_figure hl_show_ns(uint64_t nanoseconds); /* likewise */

@@ -42,7 +42,7 @@ const char *hl_intern_bytes(struct hl_strings *strings, const void *bytes, size_
 
 const char *hl_intern(struct hl_strings *strings, const char *text)
 {
-    return text ? hl_intern_bytes(strings, text, strlen(text)) : NULL;
+    return text ? hl_intern_bytes(strings, text, strlen(text)) : nullptr;
 }
 
 const char *hl_intern_format(struct hl_strings *strings, const char *format, ...)
@@ -62,7 +62,7 @@ void hl_strings_free(struct hl_strings *strings)
         free(*text);
     free(strings->texts.at);
     hl_map_free(&strings->ids);
-    *strings = (struct hl_strings){0};
+    *strings = (struct hl_strings){};
 }
 
 const char *hl_intern_and_free(struct hl_strings *strings, char *text)

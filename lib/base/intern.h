@@ -6,8 +6,6 @@
 #include "base/map.h"
 #include "base/vector.h"
 
-#include <stdbool.h>
-
 struct hl_strings {
     HL_VECTOR(char *) texts; /* by id, in order of arrival */
     struct hl_map ids;
@@ -17,11 +15,11 @@ struct hl_strings {
  * and lasts as long as the pool. */
 hl_id hl_intern_id(struct hl_strings *strings, const void *bytes, size_t size);
 
-/* These return the copy itself. hl_intern takes NULL to NULL. */
+/* These return the copy itself. hl_intern takes nullptr to nullptr. */
 const char *hl_intern(struct hl_strings *strings, const char *text);
 const char *hl_intern_bytes(struct hl_strings *strings, const void *bytes, size_t size);
-const char *hl_intern_format(struct hl_strings *strings, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+const char *hl_intern_format(struct hl_strings *strings, const char *format, ...);
 
 /* Leaves the pool empty. */
 void hl_strings_free(struct hl_strings *strings);

@@ -27,7 +27,7 @@ void hl_map_grow(struct hl_map *map)
 void hl_map_free(struct hl_map *map)
 {
     free(map->entries);
-    *map = (struct hl_map){0};
+    *map = (struct hl_map){};
 }
 
 hl_id *hl_new_ids(size_t count)

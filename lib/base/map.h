@@ -18,7 +18,7 @@
 typedef uint32_t hl_id;
 typedef HL_VECTOR(hl_id) hl_ids;
 
-#define HL_NONE UINT32_MAX
+static constexpr hl_id HL_NONE = UINT32_MAX;
 
 struct hl_map_entry {
     uint64_t first, second;

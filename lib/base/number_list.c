@@ -1,7 +1,6 @@
 #include "base/number_list.h"
 
 #include <libiberty/libiberty.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 int hl_compare_numbers(const void *a, const void *b)
@@ -11,7 +10,7 @@ int hl_compare_numbers(const void *a, const void *b)
 
 char *hl_number_list(const uint32_t *numbers, size_t count, size_t max_ranges)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0, ranges = 0, left_out = 0;
     FILE *stream = open_memstream(&text, &size);
 
@@ -40,5 +39,5 @@ char *hl_noun_with_numbers(const char *noun, const hl_numbers *numbers, size_t m
     char *list = hl_number_list(numbers->at, numbers->count, max_ranges);
     bool several = numbers->count && numbers->at[0] != numbers->at[numbers->count - 1];
 
-    return reconcat(list, noun, several ? "s " : " ", list, NULL);
+    return reconcat(list, noun, several ? "s " : " ", list, nullptr);
 }

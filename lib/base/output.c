@@ -25,17 +25,14 @@ static void remove_draft_and_end(int signal)
 }
 
 /* Then a write past `ulimit -f` fails like any other. Unlike SIG_IGN, this ends at an exec. */
-static void do_nothing(int signal)
-{
-    (void)signal;
-}
+static void do_nothing(int) {}
 
 static void handle_unless_taken(int signal, void (*handler)(int), int flags)
 {
     struct sigaction old;
 
-    if (sigaction(signal, NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-        sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
+    if (sigaction(signal, nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
+        sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, nullptr);
 }
 
 static void watch_draft(const char *path)
@@ -53,7 +50,7 @@ static void watch_draft(const char *path)
 static void release(struct hl_output *output)
 {
     if (open_draft_path == output->draft_path)
-        open_draft_path = NULL;
+        open_draft_path = nullptr;
     free(output->draft_path);
     free(output->path);
 }
@@ -72,9 +69,9 @@ static FILE *open_draft(struct hl_output *output)
             return stream;
         }
         free(output->draft_path);
-        output->draft_path = NULL;
+        output->draft_path = nullptr;
         if (errno != EEXIST)
-            return NULL;
+            return nullptr;
     }
 }
 
@@ -125,7 +122,7 @@ bool hl_output_commit(struct hl_output *output, struct hl_error *error)
     }
     if (written && output->stream != stdout) {
         written = fclose(output->stream) == 0;
-        output->stream = NULL;
+        output->stream = nullptr;
     }
     if (!written || (output->draft_path && rename(output->draft_path, output->path) != 0))
         return fail_and_discard(output, error);

@@ -9,10 +9,10 @@
 struct hl_output {
     FILE *stream; /* write here; errors are found by hl_output_commit */
     char *path;
-    char *draft_path; /* NULL if the stream leads straight to its target */
+    char *draft_path; /* nullptr if the stream leads straight to its target */
 };
 
-/* Starts a file that will replace PATH, keeping its permissions; a link is written through. NULL
+/* Starts a file that will replace PATH, keeping its permissions; a link is written through. nullptr
  * and "-" mean stdout. A device or a pipe is written directly. If SIGINT, SIGTERM or SIGHUP ends
  * the command, the draft is removed. */
 bool hl_output_open(struct hl_output *output, const char *path, struct hl_error *error);

@@ -27,5 +27,5 @@ char *hl_private_folder(struct hl_error *error)
     if (hl_make_private_folder(path, error))
         return path;
     free(path);
-    return NULL;
+    return nullptr;
 }

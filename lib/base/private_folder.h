@@ -4,8 +4,9 @@
 
 #include "base/error.h"
 
-/* Makes hotline-UID in $TMPDIR or /tmp if need be, and returns its path, to be freed. Returns NULL
- * if that name is a link, belongs to someone else or is open to others. Ranks may race here. */
+/* Makes hotline-UID in $TMPDIR or /tmp if need be, and returns its path, to be freed. Returns
+ * nullptr if that name is a link, belongs to someone else or is open to others. Ranks may race
+ * here. */
 char *hl_private_folder(struct hl_error *error);
 
 /* The same for a folder at PATH, whose parent exists. */

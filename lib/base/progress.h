@@ -3,7 +3,6 @@
 #ifndef HL_BASE_PROGRESS_H
 #define HL_BASE_PROGRESS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct hl_progress {

@@ -2,8 +2,6 @@
 #ifndef HL_BASE_TEXT_H
 #define HL_BASE_TEXT_H
 
-#include <stdbool.h>
-
 bool hl_starts_with(const char *text, const char *prefix);
 bool hl_ends_with(const char *text, const char *suffix);
 

@@ -39,8 +39,8 @@
     } while (0)
 
 #define HL_EACH(item, vector)                                                                      \
-    for (__typeof__(&*(vector).at) item = (vector).at;                                             \
-         item && item < (vector).at + (vector).count; item++)
+    for (typeof(&*(vector).at) item = (vector).at; item && item < (vector).at + (vector).count;    \
+         item++)
 
 #define HL_SORT(vector, compare)                                                                   \
     ((vector).count ? qsort((vector).at, (vector).count, sizeof *(vector).at, compare) : (void)0)

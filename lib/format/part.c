@@ -6,8 +6,8 @@
 
 /* Far above any real figure, and low enough for sums not to overflow. A file that is changed in
  * place has no checksum, so these are what catches a damaged counter. */
-#define MAX_DURATION (UINT64_C(1) << 57)
-#define MAX_TOTAL (UINT64_C(1) << 62)
+static constexpr uint64_t MAX_DURATION = UINT64_C(1) << 57;
+static constexpr uint64_t MAX_TOTAL = UINT64_C(1) << 62;
 
 static const char wrong_reference[] = "a record refers to one that is not there";
 static const char wrong_length[] = "a record's content does not fit its size";
@@ -53,14 +53,14 @@ static const char *check_process(const struct hl_process_record *process)
     bool possible = process->rank < HL_MAX_RANKS && process->rank_count <= HL_MAX_RANKS &&
                     process->ending <= HL_ENDING_EXEC && process->elapsed_ns < MAX_DURATION &&
                     (process->start_unix_ns | process->user_ns | process->system_ns) < MAX_TOTAL;
-    return possible ? NULL : wrong_figure;
+    return possible ? nullptr : wrong_figure;
 }
 
 static const char *check_note(const struct hl_part *part, const struct hl_note_record *note)
 {
     if (note->size >= ROOM(note) || note->bytes[note->size])
         return wrong_length;
-    return has(part, HL_RECORD_PROCESS, note->process) ? NULL : wrong_reference;
+    return has(part, HL_RECORD_PROCESS, note->process) ? nullptr : wrong_reference;
 }
 
 static const char *check_module(struct hl_part *part, const struct hl_module_record *module,
@@ -72,14 +72,14 @@ static const char *check_module(struct hl_part *part, const struct hl_module_rec
         return wrong_figure;
     EXTEND_WITH_ZEROS(part->modules_by_number, (size_t)module->number + 1);
     part->modules_by_number.at[module->number] = ref;
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_thread(const struct hl_part *part, const struct hl_thread_record *thread)
 {
     if ((thread->started_at | thread->ended_at) >= MAX_DURATION || thread->cpu_ns >= MAX_TOTAL)
         return wrong_figure;
-    return has(part, HL_RECORD_PROCESS, thread->process) ? NULL : wrong_reference;
+    return has(part, HL_RECORD_PROCESS, thread->process) ? nullptr : wrong_reference;
 }
 
 static inline const char *check_frame(struct hl_part *part, const struct hl_frame_record *frame)
@@ -96,7 +96,7 @@ static inline const char *check_frame(struct hl_part *part, const struct hl_fram
         depth += part->frame_depths.at[caller];
     }
     HL_PUSH(part->frame_depths, depth);
-    return depth > HL_MAX_NESTING ? "a stack is impossibly deep" : NULL;
+    return depth > HL_MAX_NESTING ? "a stack is impossibly deep" : nullptr;
 }
 
 static inline const char *check_count(const struct hl_part *part,
@@ -105,7 +105,7 @@ static inline const char *check_count(const struct hl_part *part,
     if (!has(part, HL_RECORD_THREAD, count->thread) || !has(part, HL_RECORD_FRAME, count->frame) ||
         (count->region && !has(part, HL_RECORD_REGION, count->region)))
         return wrong_reference;
-    return count->hits <= HL_MAX_HITS && count->weight < MAX_DURATION ? NULL : wrong_figure;
+    return count->hits <= HL_MAX_HITS && count->weight < MAX_DURATION ? nullptr : wrong_figure;
 }
 
 static const char *check_timeline(const struct hl_part *part,
@@ -113,7 +113,7 @@ static const char *check_timeline(const struct hl_part *part,
 {
     if (timeline->counts_type != HL_RECORD_COUNT && timeline->counts_type != HL_RECORD_BLOCKED)
         return wrong_figure;
-    return has(part, HL_RECORD_THREAD, timeline->thread) ? NULL : wrong_reference;
+    return has(part, HL_RECORD_THREAD, timeline->thread) ? nullptr : wrong_reference;
 }
 
 static const char *check_region(struct hl_part *part, const struct hl_region_record *region)
@@ -126,7 +126,7 @@ static const char *check_region(struct hl_part *part, const struct hl_region_rec
         return wrong_reference;
     unsigned depth = region->parent ? part->region_depths.at[parent] + 1 : 1;
     HL_PUSH(part->region_depths, depth);
-    return depth > HL_MAX_NESTING ? "regions are nested impossibly deep" : NULL;
+    return depth > HL_MAX_NESTING ? "regions are nested impossibly deep" : nullptr;
 }
 
 static const char *check_total(const struct hl_part *part,
@@ -134,14 +134,15 @@ static const char *check_total(const struct hl_part *part,
 {
     if (!has(part, HL_RECORD_THREAD, total->thread) || !has(part, HL_RECORD_REGION, total->region))
         return wrong_reference;
-    return total->entered_at < MAX_DURATION && total->elapsed_ns < MAX_TOTAL ? NULL : wrong_figure;
+    return total->entered_at < MAX_DURATION && total->elapsed_ns < MAX_TOTAL ? nullptr
+                                                                             : wrong_figure;
 }
 
 static const char *check_span(const struct hl_part *part, const struct hl_span_record *span)
 {
     if ((span->entered_at | span->left_at) >= MAX_DURATION)
         return wrong_figure;
-    return has(part, HL_RECORD_REGION_TOTAL, span->total) ? NULL : wrong_reference;
+    return has(part, HL_RECORD_REGION_TOTAL, span->total) ? nullptr : wrong_reference;
 }
 
 static const char *check_position(const struct hl_part *part,
@@ -154,22 +155,22 @@ static const char *check_position(const struct hl_part *part,
     if (!has(part, HL_RECORD_THREAD, position->thread) ||
         (position->frame && !has(part, HL_RECORD_FRAME, position->frame)))
         return wrong_reference;
-    return position->state <= HL_FOUND_SILENT ? NULL : wrong_figure;
+    return position->state <= HL_FOUND_SILENT ? nullptr : wrong_figure;
 }
 
 static const char *check_symbols(const struct hl_symbols_record *symbols)
 {
-    return symbols->size <= ROOM(symbols) ? NULL : wrong_length;
+    return symbols->size <= ROOM(symbols) ? nullptr : wrong_length;
 }
 
-/* Returns the cause of its damage, or NULL. */
+/* Returns the cause of its damage, or nullptr. */
 static inline const char *check_record(struct hl_part *part, enum hl_record_type type, hl_ref ref)
 {
     const void *record = hl_part_record(part, ref);
 
     switch (type) {
     case HL_RECORD_PENDING:
-        return NULL;
+        return nullptr;
     case HL_RECORD_PROCESS:
         return check_process(record);
     case HL_RECORD_NOTE:
@@ -196,7 +197,7 @@ static inline const char *check_record(struct hl_part *part, enum hl_record_type
     case HL_RECORD_SYMBOLS:
         return check_symbols(record);
     }
-    return NULL;
+    return nullptr;
 }
 
 static inline const char *check_tag(hl_tag tag, size_t position)
@@ -209,7 +210,7 @@ static inline const char *check_tag(hl_tag tag, size_t position)
         return tag ? wrong_length : "there are zeros in place of a record";
     if (position + hl_tag_size(tag) > HL_MAX_PART_SIZE)
         return "a process has more than the limit of 512 MB";
-    return NULL;
+    return nullptr;
 }
 
 enum hl_check_result hl_part_check(struct hl_part *part, size_t available, const char **cause)
@@ -246,7 +247,7 @@ const struct hl_note_record *hl_part_note(const struct hl_part *part, enum hl_no
         if (note->key == key)
             return note;
     }
-    return NULL;
+    return nullptr;
 }
 
 void hl_part_reset(struct hl_part *part)
@@ -265,5 +266,5 @@ void hl_part_free(struct hl_part *part)
     free(part->ordinals.at);
     free(part->frame_depths.at);
     free(part->region_depths.at);
-    *part = (struct hl_part){0};
+    *part = (struct hl_part){};
 }

@@ -7,8 +7,6 @@
 #include "base/vector.h"
 #include "format/profile.h"
 
-#include <stdbool.h>
-
 enum {
     HL_RECORD_TYPE_COUNT = HL_RECORD_SYMBOLS + 1,
     HL_MAX_PART_SIZE = 512 << 20,
@@ -16,7 +14,7 @@ enum {
     HL_MAX_NESTING = 4096, /* of frames, and of regions */
 };
 
-#define HL_MAX_HITS (UINT64_C(1) << 44) /* in one record */
+static constexpr uint64_t HL_MAX_HITS = UINT64_C(1) << 44; /* in one record */
 
 /* A zeroed part is empty. Once checked, each record has its full size, each string its NUL, and
  * each reference but those of marks leads to a record of the right type. */
@@ -70,15 +68,15 @@ static inline hl_id hl_part_find(const struct hl_part *part, enum hl_record_type
                                                                                    : HL_NONE;
 }
 
-/* One of these two is NULL. */
+/* One of these two is nullptr. */
 static inline const struct hl_process_record *hl_part_process(const struct hl_part *part)
 {
-    return part->refs[HL_RECORD_PROCESS].count ? hl_part_record(part, HL_FIRST_REF) : NULL;
+    return part->refs[HL_RECORD_PROCESS].count ? hl_part_record(part, HL_FIRST_REF) : nullptr;
 }
 
 static inline const struct hl_symbols_record *hl_part_symbols(const struct hl_part *part)
 {
-    return part->refs[HL_RECORD_SYMBOLS].count ? hl_part_record(part, HL_FIRST_REF) : NULL;
+    return part->refs[HL_RECORD_SYMBOLS].count ? hl_part_record(part, HL_FIRST_REF) : nullptr;
 }
 
 static inline bool hl_is_blocked(const struct hl_count_record *count)
@@ -86,7 +84,7 @@ static inline bool hl_is_blocked(const struct hl_count_record *count)
     return hl_tag_type(count->tag) == HL_RECORD_BLOCKED;
 }
 
-/* The latest note with KEY, or NULL. */
+/* The latest note with KEY, or nullptr. */
 const struct hl_note_record *hl_part_note(const struct hl_part *part, enum hl_note_key key);
 
 #endif

@@ -18,8 +18,8 @@ enum {
     LIVE_ATTEMPTS = 3,
 };
 
-__attribute__((format(printf, 2, 3))) static bool fail(struct hl_reader *reader, const char *format,
-                                                       ...)
+[[gnu::format(printf, 2, 3)]]
+static bool fail(struct hl_reader *reader, const char *format, ...)
 {
     char cause[256];
     va_list arguments;
@@ -101,7 +101,7 @@ static bool read_part(struct hl_reader *reader)
     hl_part_reset(part);
     part->offset = reader->offset;
     for (;;) {
-        const char *cause = "a record runs past the end", *found = NULL;
+        const char *cause = "a record runs past the end", *found = nullptr;
         size_t available = show_bytes(reader);
         enum hl_check_result result = hl_part_check(part, available, &found);
         bool has_all = available == reader->end - reader->offset;
@@ -206,9 +206,9 @@ static void start_over(struct hl_reader *reader, const char *name)
         close(reader->file);
     reader->name = name;
     reader->failed = reader->has_file = false;
-    reader->image = NULL;
+    reader->image = nullptr;
     reader->offset = reader->end = 0;
-    reader->checksum = (struct hl_checksum){0};
+    reader->checksum = (struct hl_checksum){};
     empty_window(reader);
 }
 
@@ -243,8 +243,8 @@ bool hl_reader_open_image(struct hl_reader *reader, const char *name, const void
 
 void hl_reader_free(struct hl_reader *reader)
 {
-    start_over(reader, NULL);
+    start_over(reader, nullptr);
     free(reader->window.at);
     hl_part_free(&reader->part);
-    *reader = (struct hl_reader){0};
+    *reader = (struct hl_reader){};
 }

@@ -1,7 +1,7 @@
 /* Reads a profile or a dump one part at a time, so memory follows the largest part and not the
  * file. The file may be anything at all, and may be growing.
  *
- *     struct hl_reader reader = {0};
+ *     struct hl_reader reader = {};
  *     if (hl_reader_open(&reader, path))
  *         while (hl_reader_next(&reader))
  *             use(&reader.part);

@@ -78,7 +78,7 @@ void hl_write_part(struct hl_writer *writer, const struct hl_part *part)
 
 bool hl_write_processes_of(struct hl_writer *writer, const char *path, struct hl_error *error)
 {
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
 
     hl_reader_open(&reader, path);
     while (hl_reader_next(&reader))
@@ -103,7 +103,7 @@ struct hl_header hl_make_header(uint64_t run_id, uint64_t size, const struct hl_
 
 void hl_writer_finish(struct hl_writer *writer)
 {
-    struct hl_checksum checksum = {0};
+    struct hl_checksum checksum = {};
     struct hl_header header;
 
     append(writer, 0);
@@ -122,5 +122,5 @@ bool hl_writer_save(struct hl_writer *writer, const char *path, struct hl_error 
 void hl_writer_free(struct hl_writer *writer)
 {
     free(writer->bytes.at);
-    *writer = (struct hl_writer){0};
+    *writer = (struct hl_writer){};
 }

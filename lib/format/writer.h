@@ -19,7 +19,7 @@ hl_ref hl_write_record(struct hl_writer *writer, enum hl_record_type type, const
 
 /* HL_WRITE(writer, HL_RECORD_FRAME, hl_frame_record, .caller = caller, .place = place) */
 #define HL_WRITE(writer, type, name, ...)                                                          \
-    hl_write_record(writer, type, &(struct name){__VA_ARGS__}, sizeof(struct name), NULL, 0)
+    hl_write_record(writer, type, &(struct name){__VA_ARGS__}, sizeof(struct name), nullptr, 0)
 
 /* The note belongs to the latest process. */
 void hl_write_note(struct hl_writer *writer, enum hl_note_key key, const void *bytes, size_t size);

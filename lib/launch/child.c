@@ -44,7 +44,7 @@ static void unblock(int number)
 
     sigemptyset(&set);
     sigaddset(&set, number);
-    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    sigprocmask(SIG_UNBLOCK, &set, nullptr);
 }
 
 void hl_allow_interrupt(void)
@@ -56,8 +56,8 @@ void hl_allow_interrupt(void)
 /* Returns the status to exit with. */
 static int execute(char **command, const struct hl_inherited_signals *signals)
 {
-    sigaction(SIGCHLD, &signals->on_child, NULL);
-    sigprocmask(SIG_SETMASK, &signals->mask, NULL);
+    sigaction(SIGCHLD, &signals->on_child, nullptr);
+    sigprocmask(SIG_SETMASK, &signals->mask, nullptr);
     /* execvp would hand a binary that the kernel refuses to the shell, as a script. */
     char *path = hl_find_program(command[0]);
     bool is_binary = path && !hl_is_text_file(path) && access(path, R_OK) == 0;

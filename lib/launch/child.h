@@ -20,7 +20,7 @@ struct hl_inherited_signals hl_hold_signals(void);
 void hl_allow_interrupt(void);
 
 /* Becomes COMMAND; or says why not, and exits with a shell's 126 or 127. */
-_Noreturn void hl_become(char **command, const struct hl_inherited_signals *signals);
+[[noreturn]] void hl_become(char **command, const struct hl_inherited_signals *signals);
 
 struct hl_child {
     pid_t pid;
@@ -34,6 +34,6 @@ struct hl_child hl_start_child(char **command, const struct hl_inherited_signals
 int hl_wait_for_child(pid_t child, const struct hl_settings *settings);
 
 /* Exits with the same status as the child, or dies by the same signal. */
-_Noreturn void hl_end_like(int wait_status);
+[[noreturn]] void hl_end_like(int wait_status);
 
 #endif

@@ -25,7 +25,7 @@ static void append(const char *name, const char *separator, const char *item)
     if (!list || !*list)
         setenv(name, item, 1);
     else if (!strstr(list, item))
-        set_and_free(name, concat(list, separator, item, NULL));
+        set_and_free(name, concat(list, separator, item, nullptr));
 }
 
 void hl_sample_all_ranks_by_default(void)
@@ -76,7 +76,7 @@ static char *variable_names(void)
 
     for (const struct hl_setting *setting = hl_setting_table; setting->variable; setting++)
         if (getenv(setting->variable))
-            names = reconcat(names, names, ",", setting->variable, NULL);
+            names = reconcat(names, names, ",", setting->variable, nullptr);
     return names;
 }
 

@@ -11,33 +11,33 @@
 #include <string.h>
 
 /* Its tables take longer to load than most commands take to run. */
-static __typeof__(&pfm_get_os_event_encoding) load_libpfm(void)
+static typeof(&pfm_get_os_event_encoding) load_libpfm(void)
 {
     void *library = dlopen("libpfm.so.4", RTLD_LAZY);
-    __typeof__(&pfm_initialize) initialize = library ? dlsym(library, "pfm_initialize") : NULL;
+    typeof(&pfm_initialize) initialize = library ? dlsym(library, "pfm_initialize") : nullptr;
 
     if (!initialize || initialize() != PFM_SUCCESS)
-        return NULL;
+        return nullptr;
     return dlsym(library, "pfm_get_os_event_encoding");
 }
 
-/* Returns NAME=TYPE:CONFIG:CONFIG1, to be freed; or NULL. */
+/* Returns NAME=TYPE:CONFIG:CONFIG1, to be freed; or nullptr. */
 static char *raw_event(const char *name, struct hl_error *error)
 {
-    __typeof__(&pfm_get_os_event_encoding) encode = load_libpfm();
+    typeof(&pfm_get_os_event_encoding) encode = load_libpfm();
     struct perf_event_attr attributes = {.size = sizeof attributes};
     pfm_perf_encode_arg_t request = {.attr = &attributes, .size = sizeof request};
 
     if (!encode) {
         hl_fail(error, "the event '%s' is not a generic one, and libpfm4 is not installed", name);
-        return NULL;
+        return nullptr;
     }
     if (strchr(name, ',') || encode(name, PFM_PLM3, PFM_OS_PERF_EVENT, &request) != PFM_SUCCESS) {
         hl_fail(error,
                 "'%s' is not an event of this machine; give one, such as cycles, "
                 "cache-misses or page-faults",
                 name);
-        return NULL;
+        return nullptr;
     }
     return xasprintf("%s=%u:0x%" PRIx64 ":0x%" PRIx64, name, attributes.type,
                      (uint64_t)attributes.config, (uint64_t)attributes.config1);
@@ -58,7 +58,7 @@ bool hl_translate_event(struct hl_error *error)
     return known;
 }
 
-/* Returns NULL if EVENT can be opened, else the cause as a phrase. PERIOD 0 only counts. */
+/* Returns nullptr if EVENT can be opened, else the cause as a phrase. PERIOD 0 only counts. */
 static const char *try_event(const struct hl_event *event, uint64_t period)
 {
     struct perf_event_attr attributes;
@@ -69,7 +69,7 @@ static const char *try_event(const struct hl_event *event, uint64_t period)
     if (descriptor < 0)
         return hl_event_refusal(errno);
     close(descriptor);
-    return NULL;
+    return nullptr;
 }
 
 static bool happens_in_kernel(const struct hl_event *event)
@@ -127,7 +127,7 @@ void hl_choose_counters(const struct hl_settings *settings)
     char *slots = raw_event("TOPDOWN:SLOTS_P", &ignored);
     char *retiring = raw_event("UOPS_RETIRED:SLOTS", &ignored);
     if (slots && retiring) {
-        char *counters = concat("cycles,instructions,", slots, ",", retiring, NULL);
+        char *counters = concat("cycles,instructions,", slots, ",", retiring, nullptr);
         setenv("HOTLINE_COUNTERS", counters, 1);
         free(counters);
     }

@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 /* For ranks that are about to end too, and for ranks that have not started yet. */
-static const uint64_t ending_patience_ns = HL_NS_PER_S / 2, starting_patience_ns = 5 * HL_NS_PER_S;
+static constexpr uint64_t ending_patience_ns = HL_NS_PER_S / 2;
+static constexpr uint64_t starting_patience_ns = 5 * HL_NS_PER_S;
 
 struct patience {
     uint64_t deadline_ns, nap_ns;
@@ -60,9 +61,9 @@ struct attendance {
 
 static struct attendance take_attendance(const struct hl_run *run, const hl_run_profiles *profiles)
 {
-    struct attendance attendance = {0};
+    struct attendance attendance = {};
     uint32_t rank_count = run->job.rank_count;
-    struct hl_map ranks = {0}; /* a process that held a rank's name before it still has the flag */
+    struct hl_map ranks = {}; /* a process that held a rank's name before it still has the flag */
 
     HL_EACH(profile, *profiles) {
         if (profile->process.flags & HL_PROCESS_PRIMARY)

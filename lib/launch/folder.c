@@ -70,12 +70,12 @@ static uint64_t owner_of(int control)
 {
     char text[ID_SIZE + 1] = "";
 
-    return pread(control, text, ID_SIZE, 0) == ID_SIZE ? strtoull(text, NULL, 16) : 0;
+    return pread(control, text, ID_SIZE, 0) == ID_SIZE ? strtoull(text, nullptr, 16) : 0;
 }
 
 static int open_control(const char *name, int flags)
 {
-    char *path = concat(name, "/" CONTROL_NAME, NULL);
+    char *path = concat(name, "/" CONTROL_NAME, nullptr);
     int control = open(path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, DEFFILEMODE);
 
     free(path);
@@ -99,7 +99,7 @@ static bool set_older_run_aside(const char *name)
     bool moved = !files.count || mkdir(aside, ACCESSPERMS) == 0;
 
     HL_EACH(file, files) {
-        char *from = concat(name, "/", *file, NULL), *to = concat(aside, "/", *file, NULL);
+        char *from = concat(name, "/", *file, nullptr), *to = concat(aside, "/", *file, nullptr);
         moved = moved && rename(from, to) == 0;
         free(from);
         free(to);
@@ -170,7 +170,7 @@ static enum outcome enter_first_free(struct hl_folder *folder, const char *first
 {
     const char *dash = strrchr(first, '-');
     char *stem = xstrndup(first, dash ? (size_t)(dash - first) : strlen(first));
-    unsigned number = dash ? (unsigned)strtoul(dash + 1, NULL, 10) : 1;
+    unsigned number = dash ? (unsigned)strtoul(dash + 1, nullptr, 10) : 1;
     enum outcome outcome;
 
     while ((outcome = enter(folder, hl_numbered_name(stem, number++), rank, false)) == TAKEN)
@@ -201,7 +201,7 @@ static char *follow_signpost(const char *signpost)
 {
     char name[NAME_MAX + 1] = "";
 
-    return readlink(signpost, name, NAME_MAX) > 0 && !strchr(name, '/') ? xstrdup(name) : NULL;
+    return readlink(signpost, name, NAME_MAX) > 0 && !strchr(name, '/') ? xstrdup(name) : nullptr;
 }
 
 /* Ranks may run different programs, and may look at different times: the first proposal holds. */
@@ -228,7 +228,7 @@ static enum outcome enter_wanted(struct hl_folder *folder, const char *wanted, u
     enum outcome outcome = enter(folder, xstrndup(wanted, length), rank, true);
     if (outcome != TAKEN)
         return outcome;
-    char *inside = concat(folder->name, "/also-001", NULL);
+    char *inside = concat(folder->name, "/also-001", nullptr);
     outcome = enter_first_free(folder, inside, rank);
     if (outcome == JOINED && folder->claimed)
         hl_say("another run is still using %s, so this one goes to %s", wanted, folder->name);
@@ -250,7 +250,7 @@ bool hl_folder_join(struct hl_folder *folder, const char *wanted, const char *pr
         outcome = enter_first_free(folder, first, job->rank);
         free(first);
     }
-    if (outcome == JOINED && (folder->path = realpath(folder->name, NULL)))
+    if (outcome == JOINED && (folder->path = realpath(folder->name, nullptr)))
         return true;
     return hl_fail(error, "cannot write to the result folder %s: %s; name another with -o",
                    folder->name, strerror(errno));
@@ -258,7 +258,7 @@ bool hl_folder_join(struct hl_folder *folder, const char *wanted, const char *pr
 
 void hl_folder_discard(const struct hl_folder *folder)
 {
-    char *control = concat(folder->path, "/" CONTROL_NAME, NULL);
+    char *control = concat(folder->path, "/" CONTROL_NAME, nullptr);
 
     unlink(control);
     if (folder->disposable)

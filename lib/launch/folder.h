@@ -19,11 +19,11 @@ struct hl_folder {
     bool claimed;    /* this process was the first of its run */
     bool disposable; /* it was made for this run */
     int control;
-    char *signpost; /* a link that leads the job's other ranks here, or NULL */
+    char *signpost; /* a link that leads the job's other ranks here, or nullptr */
 };
 
 /* Joins the folder of JOB, whose id is not 0, and becomes present in it. It is WANTED, from which
- * an older run's files move to a subfolder; or, for NULL, a new one named after PROGRAM. */
+ * an older run's files move to a subfolder; or, for nullptr, a new one named after PROGRAM. */
 bool hl_folder_join(struct hl_folder *folder, const char *wanted, const char *program,
                     const struct hl_job *job, struct hl_error *error);
 

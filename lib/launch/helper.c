@@ -40,7 +40,7 @@ void hl_helper_stop(const struct hl_helper *helper)
 {
     if (helper->pid > 0) {
         kill(helper->pid, SIGKILL);
-        waitpid(helper->pid, NULL, 0);
+        waitpid(helper->pid, nullptr, 0);
     }
     if (helper->line >= 0)
         close(helper->line);

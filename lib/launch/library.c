@@ -12,7 +12,7 @@
 
 char *hl_own_path(void)
 {
-    return realpath("/proc/self/exe", NULL);
+    return realpath("/proc/self/exe", nullptr);
 }
 
 /* The loader splits LD_PRELOAD at spaces and colons, expands $LIB, and has no way to quote. */
@@ -23,17 +23,17 @@ static bool can_be_preloaded(const char *path)
 
 static bool leads_to(const char *link, const char *library)
 {
-    char *target = realpath(link, NULL);
+    char *target = realpath(link, nullptr);
     bool same = target && strcmp(target, library) == 0;
 
     free(target);
     return same;
 }
 
-/* Frees PARENT, which may be NULL. The link stays: other jobs may be using it. */
+/* Frees PARENT, which may be nullptr. The link stays: other jobs may be using it. */
 static char *link_in(char *parent, const char *library)
 {
-    char *link = NULL;
+    char *link = nullptr;
 
     if (parent && can_be_preloaded(parent)) {
         mkdir(parent, S_IRWXU);
@@ -41,7 +41,7 @@ static char *link_in(char *parent, const char *library)
                          hl_hash_bytes(library, strlen(library)));
         if (symlink(library, link) != 0 && !leads_to(link, library)) {
             free(link);
-            link = NULL;
+            link = nullptr;
         }
     }
     free(parent);
@@ -54,7 +54,7 @@ static char *cache_folder(void)
 
     if (cache && *cache)
         return xstrdup(cache);
-    return home ? concat(home, "/.cache", NULL) : NULL;
+    return home ? concat(home, "/.cache", nullptr) : nullptr;
 }
 
 /* Other nodes are likely to see the home folder, and cannot see the temporary one. */
@@ -76,7 +76,7 @@ char *hl_find_library(const char *command, struct hl_error *error)
 {
     char *expected =
         xasprintf("%.*s../lib/" HL_LIBRARY_NAME, (int)(lbasename(command) - command), command);
-    char *library = realpath(expected, NULL);
+    char *library = realpath(expected, nullptr);
 
     if (!library)
         hl_fail(error, "cannot find the library %s: %s", expected, strerror(errno));

@@ -6,10 +6,10 @@
 
 #define HL_LIBRARY_NAME "libhotline.so"
 
-/* The absolute path of this command, to be freed; NULL if /proc does not tell. */
+/* The absolute path of this command, to be freed; nullptr if /proc does not tell. */
 char *hl_own_path(void);
 
-/* A path to COMMAND's library that LD_PRELOAD can hold, to be freed; or NULL. */
+/* A path to COMMAND's library that LD_PRELOAD can hold, to be freed; or nullptr. */
 char *hl_find_library(const char *command, struct hl_error *error);
 
 #endif

@@ -13,7 +13,7 @@ enum { LONGEST_NAME = 48 };
 
 hl_names hl_names_in(const char *path, const char *pattern)
 {
-    hl_names names = {0};
+    hl_names names = {};
     DIR *folder = opendir(path);
 
     if (!folder)
@@ -44,12 +44,12 @@ char *hl_numbered_name(const char *stem, unsigned number)
 
 unsigned hl_highest_number(const char *parent, const char *stem)
 {
-    char *pattern = concat(stem, "-+([0-9])", NULL);
+    char *pattern = concat(stem, "-+([0-9])", nullptr);
     hl_names names = hl_names_in(parent, pattern);
     unsigned highest = 0;
 
     HL_EACH(name, names) {
-        unsigned long number = strtoul(*name + strlen(stem) + 1, NULL, 10);
+        unsigned long number = strtoul(*name + strlen(stem) + 1, nullptr, 10);
         if (number > highest && number < INT_MAX)
             highest = (unsigned)number;
     }

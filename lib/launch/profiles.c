@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <libiberty/libiberty.h>
-#include <stdbool.h>
 #include <unistd.h>
 
 struct hl_process_record hl_peek_at_profile(const char *path)
@@ -17,16 +16,16 @@ struct hl_process_record hl_peek_at_profile(const char *path)
     if (file >= 0)
         close(file);
     return read && hl_tag_type(process.tag) == HL_RECORD_PROCESS ? process
-                                                                 : (struct hl_process_record){0};
+                                                                 : (struct hl_process_record){};
 }
 
 hl_run_profiles hl_find_run_profiles(const char *folder)
 {
     hl_names names = hl_names_in(folder, "pc_hits_*" HL_PROFILE_SUFFIX);
-    hl_run_profiles profiles = {0};
+    hl_run_profiles profiles = {};
 
     HL_EACH(name, names) {
-        struct hl_run_profile profile = {.path = concat(folder, "/", *name, NULL)};
+        struct hl_run_profile profile = {.path = concat(folder, "/", *name, nullptr)};
         profile.process = hl_peek_at_profile(profile.path);
         HL_PUSH(profiles, profile);
     }

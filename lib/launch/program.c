@@ -36,16 +36,16 @@ char *hl_find_program(const char *word)
     const char *folders = getenv("PATH");
 
     if (strchr(word, '/'))
-        return is_executable(word) ? xstrdup(word) : NULL;
+        return is_executable(word) ? xstrdup(word) : nullptr;
     while (folders) {
         int length = (int)strcspn(folders, ":");
         char *path = xasprintf("%.*s%s%s", length, folders, length ? "/" : "", word);
         if (is_executable(path))
             return path;
         free(path);
-        folders = folders[length] ? folders + length + 1 : NULL;
+        folders = folders[length] ? folders + length + 1 : nullptr;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Returns how many bytes it read. */
@@ -82,14 +82,14 @@ enum word_kind { WORD_OTHER, WORD_SCRIPT, WORD_PROGRAM };
 
 static enum word_kind kind_of(const char *word, const char *skip)
 {
-    char *path = *word == '-' || hl_is_launcher(word, skip) ? NULL : hl_find_program(word);
+    char *path = *word == '-' || hl_is_launcher(word, skip) ? nullptr : hl_find_program(word);
     enum word_kind kind = !path ? WORD_OTHER : hl_is_text_file(path) ? WORD_SCRIPT : WORD_PROGRAM;
 
     free(path);
     return kind;
 }
 
-/* Returns NULL if no word of WORDS will do. */
+/* Returns nullptr if no word of WORDS will do. */
 static const char *first_program(char *const *words, const char *skip)
 {
     int values_left = 0;
@@ -107,7 +107,7 @@ static const char *first_program(char *const *words, const char *skip)
         if (kind != WORD_OTHER && !wraps_next)
             return *word;
     }
-    return NULL;
+    return nullptr;
 }
 
 char *hl_guess_program(char *const *command, const char *skip)
@@ -118,7 +118,7 @@ char *hl_guess_program(char *const *command, const char *skip)
         if (!is_shell(word[0]) || strcmp(word[1], "-c") != 0)
             continue;
         char **words = buildargv(word[2]);
-        char *inner = (found = first_program(words, skip)) ? xstrdup(found) : NULL;
+        char *inner = (found = first_program(words, skip)) ? xstrdup(found) : nullptr;
         freeargv(words);
         if (inner)
             return inner;
@@ -144,7 +144,7 @@ static bool gains_privileges(const char *path)
     return stat(path, &status) == 0 &&
            ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
             (status.st_mode & S_ISGID && status.st_gid != getgid()) ||
-            (getuid() != 0 && getxattr(path, "security.capability", NULL, 0) > 0));
+            (getuid() != 0 && getxattr(path, "security.capability", nullptr, 0) > 0));
 }
 
 static const char *why_not_preloadable(const char *path)
@@ -157,20 +157,20 @@ static const char *why_not_preloadable(const char *path)
     if (read_part(path, &header, sizeof header, 0) < sizeof header ||
         memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
         !read_part("/proc/self/exe", &own_header, sizeof own_header, 0))
-        return NULL;
+        return nullptr;
     if (header.e_machine != own_header.e_machine ||
         header.e_ident[EI_CLASS] != own_header.e_ident[EI_CLASS])
         return "is built for another architecture than hotline's library";
     if (!has_interpreter(path, &header))
         return "is linked statically, so nothing can be preloaded into it; "
                "link it with the flags in serial.flag";
-    return NULL;
+    return nullptr;
 }
 
 const char *hl_why_not_preloadable(const char *program)
 {
     char *path = hl_find_program(program);
-    const char *why = path ? why_not_preloadable(path) : NULL;
+    const char *why = path ? why_not_preloadable(path) : nullptr;
 
     free(path);
     return why;

@@ -2,9 +2,7 @@
 #ifndef HL_LAUNCH_PROGRAM_H
 #define HL_LAUNCH_PROGRAM_H
 
-#include <stdbool.h>
-
-/* The executable file that a shell would run for WORD, to be freed; or NULL. */
+/* The executable file that a shell would run for WORD, to be freed; or nullptr. */
 char *hl_find_program(const char *word);
 
 bool hl_is_text_file(const char *path);
@@ -17,7 +15,7 @@ bool hl_starts_ranks(const char *word);
 char *hl_guess_program(char *const *command, const char *skip);
 
 /* Why the library cannot be preloaded into PROGRAM and what to do, as the rest of a sentence that
- * starts with its name. NULL if nothing in its file is against it. */
+ * starts with its name. nullptr if nothing in its file is against it. */
 const char *hl_why_not_preloadable(const char *program);
 
 #endif

@@ -22,16 +22,15 @@ static const struct launcher {
     {"orterun", true}, {"prterun", true}, {"prte", true}, {"srun", true}, {"mpiexec.hydra", false},
 };
 
-static void bear_witness(int line, void *context)
+static void bear_witness(int line, void *)
 {
     int signal;
 
-    (void)context;
     while (read(line, &signal, sizeof signal) == sizeof signal) {
         sigset_t asked;
         sigemptyset(&asked);
         sigaddset(&asked, signal);
-        bool seen = sigtimedwait(&asked, NULL, &witness_patience) == signal;
+        bool seen = sigtimedwait(&asked, nullptr, &witness_patience) == signal;
         send(line, &seen, sizeof seen, MSG_NOSIGNAL);
     }
 }
@@ -46,7 +45,7 @@ static bool went_to_group(const struct hl_helper *witness, int signal)
 
 struct hl_relay hl_relay_start(pid_t child, const struct hl_settings *settings)
 {
-    return (struct hl_relay){child, settings, hl_helper_start("hl-witness", bear_witness, NULL)};
+    return (struct hl_relay){child, settings, hl_helper_start("hl-witness", bear_witness, nullptr)};
 }
 
 void hl_relay_stop(const struct hl_relay *relay)
@@ -74,7 +73,7 @@ static const struct launcher *launcher_of(pid_t pid)
         if ((*path || readlink(link, path, sizeof path - 1) > 0) &&
             strcmp(lbasename(path), launchers[i].name) == 0)
             return &launchers[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool handles(pid_t pid, int signal)
@@ -102,10 +101,10 @@ static bool contains(const hl_pids *pids, pid_t pid)
 
 static void deliver_dump_signal(const struct delivery *delivery, pid_t child)
 {
-    hl_pids family = hl_family_of(child), programs = hl_find_job_processes(child), served = {0};
+    hl_pids family = hl_family_of(child), programs = hl_find_job_processes(child), served = {};
 
     HL_EACH(pid, family) {
-        struct hl_process_status status = {0};
+        struct hl_process_status status = {};
         hl_read_process_status(*pid, &status);
         if (contains(&served, status.parent_pid)) {
             HL_PUSH(served, *pid);

@@ -16,7 +16,7 @@ struct hl_run_result {
 
 struct hl_run_request {
     char **command;
-    const char *folder;          /* or NULL for a new one */
+    const char *folder;          /* or nullptr for a new one */
     uint64_t stuck_after_ns;     /* or 0 */
     struct hl_settings settings; /* as they are in the environment */
     /* Called in one process of the job when that ends. */

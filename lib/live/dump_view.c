@@ -76,7 +76,7 @@ static void print_summary(const struct dump *dump, const struct hl_look *look)
     const struct hl_model *model = dump->scene->model;
     /* A library's own thread has no line of the user's that made the call. */
     const char *call =
-        hl_user_place_of(model, look->stack).found ? hl_name_call(model, look) : NULL;
+        hl_user_place_of(model, look->stack).found ? hl_name_call(model, look) : nullptr;
     char *wait = hl_describe_wait(dump->scene, dump->track);
     const char *state = dump->track->crashed                      ? "crashed"
                         : look->record->state == HL_FOUND_BLOCKED ? "blocked"
@@ -97,7 +97,7 @@ static void print_track(const struct dump *dump)
 {
     const struct hl_model *model = dump->scene->model;
     const struct hl_look *look = dump->track->typical;
-    struct hl_stack_frames frames = {0};
+    struct hl_stack_frames frames = {};
 
     if (!look) {
         print_remark(dump, hl_phrase_of("did not answer, so it has no stack"));

@@ -51,8 +51,8 @@ static int most_telling_first(const void *left, const void *right)
 
 hl_groups hl_groups_in(const struct hl_scene *scene, const struct hl_verdict *verdict)
 {
-    struct hl_map groups_by_key = {0};
-    hl_groups groups = {0};
+    struct hl_map groups_by_key = {};
+    hl_groups groups = {};
 
     HL_EACH(track, scene->tracks) {
         if (track->motion == HL_MOTION_IDLE)
@@ -99,7 +99,7 @@ static void add_part(struct hl_phrase *name, const char *noun, hl_numbers *numbe
 
 struct hl_phrase hl_name_group(const struct hl_scene *scene, const struct hl_group *group)
 {
-    hl_numbers ranks = {0}, pids = {0}, threads = {0};
+    hl_numbers ranks = {}, pids = {}, threads = {};
     bool has_children = false, has_other_threads = false;
     struct hl_phrase name = {""};
 

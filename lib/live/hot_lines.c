@@ -31,8 +31,8 @@ static struct hot_line hot_line_of(const struct hl_model *model, hl_id stack)
 
 static hot_lines add_up(const struct hl_model *model)
 {
-    struct hl_map indices = {0};
-    hot_lines lines = {0};
+    struct hl_map indices = {};
+    hot_lines lines = {};
 
     HL_EACH(sample, model->samples) {
         if (sample->blocked)
@@ -119,7 +119,7 @@ void hl_print_hot_lines(struct hl_terminal *out, const struct hl_model *model, s
 {
     hot_lines lines = add_up(model);
     uint64_t recent_weight = 0;
-    struct hl_grid grid = {0};
+    struct hl_grid grid = {};
 
     HL_EACH(line, lines) {
         uint64_t *before = remembered_weight(memory, model, line);

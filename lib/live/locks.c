@@ -19,29 +19,29 @@ static struct hl_wait wait_in(const struct hl_model *model, const struct hl_look
     const struct hl_futex_wait *futex = &look->record->futex;
 
     if (!futex->address || futex->has_timeout)
-        return (struct hl_wait){0};
+        return (struct hl_wait){};
     if (hl_stack_passes(model, look->stack, "pthread_mutex_lock") ||
         hl_stack_passes(model, look->stack, "pthread_mutex_cond_lock"))
-        return (struct hl_wait){HL_WAIT_MUTEX, futex->words[MUTEX_OWNER], NULL};
+        return (struct hl_wait){HL_WAIT_MUTEX, futex->words[MUTEX_OWNER], nullptr};
     if (hl_stack_passes(model, look->stack, "pthread_rwlock_"))
-        return (struct hl_wait){HL_WAIT_RWLOCK, rwlock_writer(futex), NULL};
+        return (struct hl_wait){HL_WAIT_RWLOCK, rwlock_writer(futex), nullptr};
     /* The kernel clears a thread's id in this word when the thread ends. */
-    return (struct hl_wait){HL_WAIT_JOIN, futex->expected, NULL};
+    return (struct hl_wait){HL_WAIT_JOIN, futex->expected, nullptr};
 }
 
 struct hl_wait hl_wait_of(const struct hl_scene *scene, const struct hl_track *track)
 {
     if (track->motion != HL_MOTION_LOCKED && track->motion != HL_MOTION_BLOCKED)
-        return (struct hl_wait){0};
+        return (struct hl_wait){};
     struct hl_wait wait = wait_in(scene->model, hl_last_look(scene, track));
     if (!wait.holder_tid ||
         wait.holder_tid != wait_in(scene->model, &scene->looks.at[track->looks.first]).holder_tid)
-        return (struct hl_wait){0};
+        return (struct hl_wait){};
     wait.holder = hl_sibling_of(scene, track, wait.holder_tid);
     /* In a PID namespace ids are as small as the values of any other futex. */
     if (wait.kind == HL_WAIT_JOIN &&
         (!wait.holder || !hl_stack_passes(scene->model, track->typical->stack, "join")))
-        return (struct hl_wait){0};
+        return (struct hl_wait){};
     return wait;
 }
 
@@ -51,7 +51,7 @@ char *hl_describe_wait(const struct hl_scene *scene, const struct hl_track *trac
     const char *lock = wait.kind == HL_WAIT_MUTEX ? "a mutex" : "a read-write lock";
 
     if (wait.kind == HL_WAIT_UNKNOWN)
-        return NULL;
+        return nullptr;
     if (wait.kind == HL_WAIT_JOIN)
         return xasprintf("waits for thread %u to end", wait.holder->thread->number);
     if (!wait.holder)
@@ -74,7 +74,7 @@ static bool waits_for_the_dead(const struct hl_scene *scene, const struct hl_tra
 const struct hl_track *hl_find_deadlock(const struct hl_scene *scene)
 {
     hl_id *reached_from = hl_new_ids(scene->tracks.count);
-    const struct hl_track *found = NULL;
+    const struct hl_track *found = nullptr;
 
     for (hl_id start = 0; start < scene->tracks.count && !found; start++) {
         const struct hl_track *track = &scene->tracks.at[start];

@@ -7,13 +7,13 @@
 
 /* A thread that ran, read or wrote less than this between two looks may have done nothing but
  * answer them. */
-static const uint64_t real_work_ns = 200 * HL_NS_PER_US;
+static constexpr uint64_t real_work_ns = 200 * HL_NS_PER_US;
 enum { REAL_IO_BYTES = 1024 };
 
 const char *hl_mpi_call_of(const struct hl_model *model, const struct hl_look *look)
 {
     if (look->activity != HL_ACTIVITY_MPI)
-        return NULL;
+        return nullptr;
     return model->functions.at[hl_stack_call(model, look->stack)].short_name;
 }
 

@@ -38,7 +38,7 @@ struct hl_look hl_look_at(const struct hl_model *model, const struct hl_position
 enum hl_motion hl_motion_of(const struct hl_model *model, const struct hl_look *looks,
                             size_t count);
 
-/* The name of the MPI call that LOOK is in, or NULL. */
+/* The name of the MPI call that LOOK is in, or nullptr. */
 const char *hl_mpi_call_of(const struct hl_model *model, const struct hl_look *look);
 
 static inline bool hl_is_progress(enum hl_motion motion)

@@ -52,7 +52,7 @@ const char *hl_name_call(const struct hl_model *model, const struct hl_look *loo
     hl_id call = look->activity == HL_ACTIVITY_WORK ? hl_user_place_of(model, look->stack).call
                                                     : hl_stack_call(model, look->stack);
 
-    return call == HL_NONE ? NULL : model->functions.at[call].short_name;
+    return call == HL_NONE ? nullptr : model->functions.at[call].short_name;
 }
 
 const char *hl_source_text(const struct hl_model *model, hl_id line)

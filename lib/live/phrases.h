@@ -10,7 +10,8 @@ struct hl_phrase {
     char text[512];
 };
 
-struct hl_phrase hl_phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+struct hl_phrase hl_phrase_of(const char *format, ...);
 
 /* "rank 2", "threads 0-1,3". NUMBERS ascend. */
 struct hl_phrase hl_name_numbered(const char *noun, const hl_numbers *numbers);
@@ -21,7 +22,7 @@ struct hl_phrase hl_name_line(const struct hl_model *model, hl_id line);
 /* The user's function and line in LOOK: "relax (solver.c:12)". */
 struct hl_phrase hl_name_place(const struct hl_model *model, const struct hl_look *look);
 
-/* The library call that LOOK is in, as the user wrote it; or NULL. */
+/* The library call that LOOK is in, as the user wrote it; or nullptr. */
 const char *hl_name_call(const struct hl_model *model, const struct hl_look *look);
 
 /* The text of LINE without its indentation; empty if it cannot be had, or may be another by now. */

@@ -121,7 +121,7 @@ bool hl_is_library_thread(const struct hl_model *model, hl_id stack)
             model->modules.at[site_of(model, stack)->module].flags & HL_MODULE_EXECUTABLE;
         if (may_be_users(model, stack) &&
             (in_program ? !is_thread_start(model, real_function(model, stack))
-                        : model->lines.at[hl_stack_line(model, stack)].file != NULL))
+                        : model->lines.at[hl_stack_line(model, stack)].file != nullptr))
             return false;
     }
     return true;
@@ -183,7 +183,7 @@ bool hl_is_in_endless_loop(const struct hl_model *model, hl_id stack)
 {
     const struct hl_site *site = site_of(model, stack);
     struct hl_symbols *symbols = model->modules.at[site->module].symbols;
-    const struct hl_code *code = hl_symbols_code(symbols, site->address, NULL);
+    const struct hl_code *code = hl_symbols_code(symbols, site->address, nullptr);
 
     if (!code)
         return false;

@@ -12,7 +12,7 @@
 
 typedef HL_VECTOR(char *) strings;
 
-static const uint64_t newborn_ns = 200 * HL_NS_PER_MS;
+static constexpr uint64_t newborn_ns = 200 * HL_NS_PER_MS;
 
 static FILE *open_proc_file(pid_t pid, const char *name)
 {
@@ -43,7 +43,7 @@ static const char *field_of(const char *status, const char *label)
 /* Zeroed if there is no such process. */
 static struct hl_process_status status_of(pid_t pid)
 {
-    struct hl_process_status status = {0};
+    struct hl_process_status status = {};
 
     hl_read_process_status(pid, &status);
     return status;
@@ -64,7 +64,7 @@ pid_t hl_parse_pid(const char *text)
 
 static hl_pids numbered_entries(const char *path)
 {
-    hl_pids numbers = {0};
+    hl_pids numbers = {};
     DIR *folder = opendir(path);
 
     if (!folder)
@@ -92,12 +92,12 @@ static bool is_ours(pid_t pid)
 
     read_proc_file(pid, "status", text, sizeof text);
     const char *user = field_of(text, "\nUid:\t");
-    return *user && strtoul(user, NULL, 10) == getuid();
+    return *user && strtoul(user, nullptr, 10) == getuid();
 }
 
 static bool has_request_signal(const char *status, const char *set)
 {
-    return strtoull(field_of(status, set), NULL, 16) >> (SIGPROF - 1) & 1;
+    return strtoull(field_of(status, set), nullptr, 16) >> (SIGPROF - 1) & 1;
 }
 
 static enum hl_readiness readiness_of(pid_t thread)
@@ -137,7 +137,7 @@ static struct hl_contact readiest_thread(pid_t pid)
 static bool thread_sees_library(pid_t thread)
 {
     FILE *maps = open_proc_file(thread, "maps");
-    char *line = NULL;
+    char *line = nullptr;
     size_t capacity = 0;
     bool found = false;
 
@@ -159,7 +159,7 @@ static bool has_library(pid_t pid)
 hl_pids hl_family_of(pid_t root)
 {
     hl_pids everyone = numbered_entries("/proc");
-    hl_pids parents = {0}, family = {0};
+    hl_pids parents = {}, family = {};
 
     HL_EACH(pid, everyone)
         HL_PUSH(parents, *pid == root ? -1 : status_of(*pid).parent_pid);
@@ -176,7 +176,7 @@ hl_pids hl_family_of(pid_t root)
 hl_pids hl_find_job_processes(pid_t root)
 {
     hl_pids family = hl_family_of(root);
-    hl_pids found = {0};
+    hl_pids found = {};
 
     HL_EACH(pid, family)
         if (*pid != getpid() && is_ours(*pid) && has_library(*pid))
@@ -218,13 +218,13 @@ struct hl_contact hl_contact_in(pid_t pid)
 struct hl_job hl_job_of_process(pid_t pid)
 {
     FILE *file = open_proc_file(pid, "environ");
-    strings environment = {0};
-    char *entry = NULL;
+    strings environment = {};
+    char *entry = nullptr;
     size_t capacity = 0;
 
     while (file && getdelim(&entry, &capacity, '\0', file) > 0)
         HL_PUSH(environment, xstrdup(entry));
-    HL_PUSH(environment, NULL);
+    HL_PUSH(environment, nullptr);
     struct hl_job job = hl_job_of(environment.at);
     freeargv(environment.at);
     free(entry);

@@ -49,7 +49,7 @@ static int compare_tracks(const void *left, const void *right)
 static sightings sightings_in(struct hl_scene *scene)
 {
     const struct hl_model *model = scene->model;
-    sightings all = {0};
+    sightings all = {};
 
     HL_EACH(process, model->processes)
         if (is_in_job(process))
@@ -70,8 +70,8 @@ static sightings sightings_in(struct hl_scene *scene)
 static const struct hl_look *typical_look(const struct hl_model *model, const struct hl_look *looks,
                                           size_t count)
 {
-    struct hl_map votes = {0};
-    const struct hl_look *typical = NULL;
+    struct hl_map votes = {};
+    const struct hl_look *typical = nullptr;
     hl_id most = 0;
 
     for (const struct hl_look *look = looks; look < looks + count; look++) {
@@ -201,7 +201,7 @@ const struct hl_track *hl_sibling_of(const struct hl_scene *scene, const struct 
     HL_EACH_IN(other, scene->tracks, hl_rank_numbered(scene, track->process->record.rank)->tracks)
         if (other->thread->tid == tid && !compare_processes(other->process, track->process))
             return other;
-    return NULL;
+    return nullptr;
 }
 
 double hl_cpu_share(const struct hl_scene *scene, const struct hl_track *track)

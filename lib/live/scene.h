@@ -11,7 +11,7 @@ struct hl_track {
     const struct hl_process *process;
     const struct hl_thread *thread;
     struct hl_range looks;         /* those that it answered, in order of time */
-    const struct hl_look *typical; /* one at its most usual line; NULL if it never answered */
+    const struct hl_look *typical; /* one at its most usual line; nullptr if it never answered */
     enum hl_motion motion;
     bool crashed;
 };
@@ -21,9 +21,9 @@ struct hl_scene_rank {
     uint32_t number, pid;
     bool has_children;
     struct hl_range tracks;      /* empty if it did not answer */
-    const struct hl_track *lead; /* the thread whose motion it has, or NULL */
+    const struct hl_track *lead; /* the thread whose motion it has, or nullptr */
     enum hl_motion motion;
-    const char *excuse; /* why it did not answer, as in "it is stopped"; or NULL */
+    const char *excuse; /* why it did not answer, as in "it is stopped"; or nullptr */
 };
 
 struct hl_scene {
@@ -44,10 +44,10 @@ void hl_scene_free(struct hl_scene *scene);
 void hl_scene_add_silent_rank(struct hl_scene *scene, uint32_t number, uint32_t pid,
                               const char *excuse);
 
-/* NULL if the scene lacks it. */
+/* nullptr if the scene lacks it. */
 const struct hl_scene_rank *hl_rank_numbered(const struct hl_scene *scene, uint32_t number);
 
-/* The thread of TRACK's process that has this id, or NULL. */
+/* The thread of TRACK's process that has this id, or nullptr. */
 const struct hl_track *hl_sibling_of(const struct hl_scene *scene, const struct hl_track *track,
                                      uint32_t tid);
 

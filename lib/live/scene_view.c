@@ -18,8 +18,8 @@ enum {
 };
 
 /* A busy thread with less of a core than this is sharing it. */
-static const double starved_share = 0.75;
-static const uint64_t one_dump_ns = 30 * HL_NS_PER_S;
+static constexpr double starved_share = 0.75;
+static constexpr uint64_t one_dump_ns = 30 * HL_NS_PER_S;
 
 struct view {
     struct hl_terminal *out;
@@ -34,7 +34,7 @@ static void print_heading(const struct view *view, enum hl_scene_source source)
     size_t seen = 0;
 
     HL_EACH(rank, scene->ranks)
-        seen += rank->lead != NULL;
+        seen += rank->lead != nullptr;
     hl_print(view->out, HL_BOLD, "hotline: %s of %s, ",
              source == HL_SCENE_LIVE ? "live view" : "saved stacks",
              hl_name_program(scene->tracks.at[0].process));
@@ -139,7 +139,7 @@ static void print_frames(const struct view *view, const struct hl_stack_frames *
 static void print_stack(const struct view *view, const struct hl_look *look)
 {
     const struct hl_model *model = view->scene->model;
-    struct hl_stack_frames frames = {0};
+    struct hl_stack_frames frames = {};
 
     hl_user_frames(model, look->stack, &frames);
     print_frames(view, &frames);
@@ -206,7 +206,7 @@ static void note_unseen_ranks(const struct view *view, enum hl_scene_source sour
 
 static void note_starved_rank(const struct view *view)
 {
-    const struct hl_scene_rank *worst = NULL;
+    const struct hl_scene_rank *worst = nullptr;
     double least = starved_share;
 
     HL_EACH(rank, view->scene->ranks) {
@@ -243,7 +243,7 @@ static void note_debugger(const struct view *view, const struct hl_verdict *verd
                                 : &view->scene->ranks.at[0];
     const char *host = source == HL_SCENE_SAVED && chosen->lead
                            ? chosen->lead->process->notes[HL_NOTE_HOST].at
-                           : NULL;
+                           : nullptr;
     print_note(view, hl_phrase_of("To look at variables%s%s: gdb -p %u", host ? ", on " : "",
                                   host ? host : "",
                                   chosen->lead ? chosen->lead->process->record.pid : chosen->pid));

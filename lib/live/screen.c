@@ -16,9 +16,8 @@ static struct termios usual_mode;
 static bool reads_keys;
 static volatile sig_atomic_t is_interrupted;
 
-static void note_interruption(int signal)
+static void note_interruption(int)
 {
-    (void)signal;
     is_interrupted = true;
 }
 
@@ -33,7 +32,7 @@ void hl_screen_open(void)
     if (!reads_keys)
         return;
     for (size_t i = 0; i < HL_COUNT_OF(endings); i++)
-        sigaction(endings[i], &(struct sigaction){.sa_handler = note_interruption}, NULL);
+        sigaction(endings[i], &(struct sigaction){.sa_handler = note_interruption}, nullptr);
     struct termios by_key = usual_mode;
     by_key.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
     tcsetattr(STDIN_FILENO, TCSANOW, &by_key);

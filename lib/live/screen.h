@@ -2,7 +2,6 @@
 #ifndef HL_LIVE_SCREEN_H
 #define HL_LIVE_SCREEN_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

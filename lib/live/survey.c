@@ -13,7 +13,7 @@
 
 enum { READ_SIZE = 64 * 1024, READ_TIMEOUT_S = 1 };
 
-static const uint64_t longest_sparing_ns = 500 * HL_NS_PER_MS;
+static constexpr uint64_t longest_sparing_ns = 500 * HL_NS_PER_MS;
 
 static bool start_listening(struct hl_survey *survey, struct hl_error *error)
 {
@@ -33,7 +33,7 @@ bool hl_survey_open(struct hl_survey *survey, pid_t root, struct hl_error *error
 
     if (!pids.count)
         return hl_explain_no_processes(root, error);
-    *survey = (struct hl_survey){0};
+    *survey = (struct hl_survey){};
     HL_EACH(pid, pids)
         HL_PUSH(survey->respondents, (struct hl_respondent){.pid = *pid});
     free(pids.at);
@@ -125,18 +125,18 @@ static struct hl_respondent *respondent_on(struct hl_survey *survey, int connect
     struct ucred peer;
 
     if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) < 0)
-        return NULL;
+        return nullptr;
     HL_EACH(respondent, survey->respondents)
         if (respondent->pid == peer.pid)
             return respondent;
-    return NULL;
+    return nullptr;
 }
 
 /* An answer that is empty or was broken off is left out. */
 static void read_answer(struct hl_respondent *respondent, int connection)
 {
     const struct timeval timeout = {.tv_sec = READ_TIMEOUT_S};
-    HL_VECTOR(char) bytes = {0};
+    HL_VECTOR(char) bytes = {};
     ssize_t count;
 
     setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
@@ -166,7 +166,8 @@ static bool take_answers(struct hl_survey *survey, uint64_t deadline_ns)
     struct pollfd listener = {.fd = survey->listener, .events = POLLIN};
 
     poll(&listener, 1, (int)((left_ns + HL_NS_PER_MS - 1) / HL_NS_PER_MS));
-    for (int connection; (connection = accept4(survey->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0;) {
+    for (int connection;
+         (connection = accept4(survey->listener, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
         struct hl_respondent *respondent = respondent_on(survey, connection);
         if (respondent)
             read_answer(respondent, connection);
@@ -237,9 +238,9 @@ static void explain_silence(const struct hl_survey *survey, struct hl_error *err
 struct hl_model *hl_survey_load(const struct hl_survey *survey,
                                 const struct hl_load_options *options, struct hl_error *error)
 {
-    HL_VECTOR(struct hl_image) images = {0};
+    HL_VECTOR(struct hl_image) images = {};
     struct hl_symbol_options symbols =
-        options->symbols ? *options->symbols : (struct hl_symbol_options){0};
+        options->symbols ? *options->symbols : (struct hl_symbol_options){};
     struct hl_load_options named = {options->parts | HL_LOAD_NAMES, options->filters, &symbols};
 
     HL_EACH(respondent, survey->respondents)
@@ -249,7 +250,7 @@ struct hl_model *hl_survey_load(const struct hl_survey *survey,
         }
     if (!images.count) {
         explain_silence(survey, error);
-        return NULL;
+        return nullptr;
     }
     struct hl_model *model = hl_model_load_images(images.at, images.count, &named, error);
     free(images.at);

@@ -8,7 +8,7 @@
 /* The heading, a blank line, the titles and the cursor's line. */
 enum { LINES_AROUND_ROWS = 4, ROWS_IN_A_FILE = 20, MOST_FIRST_TRIES = 10 };
 
-static const uint64_t patience_ns = HL_NS_PER_S;
+static constexpr uint64_t patience_ns = HL_NS_PER_S;
 
 struct top {
     pid_t root;

@@ -23,7 +23,7 @@ static size_t count_ranks(const struct hl_scene *scene, unsigned motions)
 
 static hl_numbers list_ranks(const struct hl_scene *scene, unsigned motions)
 {
-    hl_numbers numbers = {0};
+    hl_numbers numbers = {};
 
     HL_EACH(rank, scene->ranks)
         if (motions >> rank->motion & 1)
@@ -36,7 +36,7 @@ static const struct hl_scene_rank *first_rank(const struct hl_scene *scene, unsi
     HL_EACH(rank, scene->ranks)
         if (motions >> rank->motion & 1)
             return rank;
-    return NULL;
+    return nullptr;
 }
 
 static struct hl_phrase capitalised(struct hl_phrase phrase)
@@ -53,7 +53,7 @@ struct hl_phrase hl_accuse(const hl_numbers *ranks)
 
 static struct hl_verdict about_rank(enum hl_verdict_kind kind, uint32_t rank, char *text)
 {
-    struct hl_verdict verdict = {kind, text, {0}};
+    struct hl_verdict verdict = {kind, text, {}};
 
     HL_PUSH(verdict.suspects, rank);
     return verdict;
@@ -104,7 +104,7 @@ static struct hl_verdict on_crash(const struct hl_scene *scene, const struct hl_
 
 static struct hl_verdict on_deadlock(const struct hl_scene *scene, const struct hl_track *start)
 {
-    struct hl_verdict verdict = about_rank(HL_VERDICT_STUCK, start->process->record.rank, NULL);
+    struct hl_verdict verdict = about_rank(HL_VERDICT_STUCK, start->process->record.rank, nullptr);
     const struct hl_track *holder = hl_wait_of(scene, start).holder;
     const char *kind = holder && holder != start ? "deadlock in a lock cycle" : "deadlock";
     struct hl_phrase opening =
@@ -117,12 +117,12 @@ static struct hl_verdict on_deadlock(const struct hl_scene *scene, const struct 
     verdict.text = xasprintf("%s: thread %u", opening.text, start->thread->number);
     do {
         char *wait = hl_describe_wait(scene, track);
-        verdict.text = reconcat(verdict.text, verdict.text, told ? ", which " : " ", wait, NULL);
+        verdict.text = reconcat(verdict.text, verdict.text, told ? ", which " : " ", wait, nullptr);
         free(wait);
         track = hl_wait_of(scene, track).holder;
     } while (track && track != start && ++told < LONGEST_CYCLE_TOLD);
     verdict.text = reconcat(verdict.text, verdict.text,
-                            told < LONGEST_CYCLE_TOLD ? "." : ", and so on.", NULL);
+                            told < LONGEST_CYCLE_TOLD ? "." : ", and so on.", nullptr);
     return verdict;
 }
 
@@ -136,7 +136,7 @@ static const char *name_the_others(const struct hl_scene *scene, size_t accused)
 
 static struct hl_verdict on_culprits(const struct hl_scene *scene, unsigned motions)
 {
-    struct hl_verdict verdict = {HL_VERDICT_STUCK, NULL, list_ranks(scene, motions)};
+    struct hl_verdict verdict = {HL_VERDICT_STUCK, nullptr, list_ranks(scene, motions)};
     const struct hl_scene_rank *first = first_rank(scene, motions);
 
     verdict.text =
@@ -179,9 +179,9 @@ static struct hl_verdict on_progress(const struct hl_scene *scene)
 
     if (waiting.count)
         text = reconcat(text, text, " ", hl_name_numbered("Rank", &waiting).text,
-                        " stayed in one MPI call, though.", NULL);
+                        " stayed in one MPI call, though.", nullptr);
     if (has_thread_in(scene, HL_MOTION_SPINNING))
-        text = reconcat(text, text, " Some of it is spinning: see below.", NULL);
+        text = reconcat(text, text, " Some of it is spinning: see below.", nullptr);
     free(waiting.at);
     return (struct hl_verdict){.kind = HL_VERDICT_PROGRESS, .text = text};
 }

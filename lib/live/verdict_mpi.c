@@ -66,7 +66,7 @@ static struct party *party_in(parties *all, const char *call)
     HL_EACH(party, *all)
         if (strcmp(party->call, call) == 0)
             return party;
-    HL_PUSH(*all, (struct party){call, kind_of(call), {0}});
+    HL_PUSH(*all, (struct party){call, kind_of(call), {}});
     return &all->at[all->count - 1];
 }
 
@@ -81,7 +81,7 @@ static int smallest_first(const void *left, const void *right)
 
 static parties parties_in(const struct hl_scene *scene)
 {
-    parties all = {0};
+    parties all = {};
 
     HL_EACH(rank, scene->ranks) {
         struct party *party = party_in(&all, call_of(scene, rank));
@@ -97,10 +97,10 @@ static char *tell_calls(const parties *all)
     char *text = xstrdup("");
 
     for (size_t i = 0; i < HL_MIN(all->count, MOST_CALLS_TOLD); i++)
-        text =
-            reconcat(text, text, i ? ", " : "", hl_name_numbered("rank", &all->at[i].ranks).text,
-                     all->at[i].ranks.count == 1 ? " is in " : " are in ", all->at[i].call, NULL);
-    return all->count > MOST_CALLS_TOLD ? reconcat(text, text, ", and so on", NULL) : text;
+        text = reconcat(text, text, i ? ", " : "", hl_name_numbered("rank", &all->at[i].ranks).text,
+                        all->at[i].ranks.count == 1 ? " is in " : " are in ", all->at[i].call,
+                        nullptr);
+    return all->count > MOST_CALLS_TOLD ? reconcat(text, text, ", and so on", nullptr) : text;
 }
 
 static const char *diagnose(const parties *all, const size_t ranks_in[CALL_KIND_COUNT])
@@ -129,7 +129,7 @@ static hl_numbers suspects_among(const struct hl_scene *scene, const parties *al
 {
     const struct party *largest = &all->at[all->count - 1];
     bool has_majority = 2 * largest->ranks.count > scene->ranks.count;
-    hl_numbers suspects = {0};
+    hl_numbers suspects = {};
 
     HL_EACH(rank, scene->ranks) {
         const char *call = call_of(scene, rank);
@@ -144,7 +144,7 @@ struct hl_verdict hl_verdict_on_mpi_calls(const struct hl_scene *scene)
 {
     struct hl_verdict verdict = {.kind = HL_VERDICT_STUCK};
     parties all = parties_in(scene);
-    size_t ranks_in[CALL_KIND_COUNT] = {0};
+    size_t ranks_in[CALL_KIND_COUNT] = {};
     char *calls = tell_calls(&all);
 
     HL_EACH(party, all)
@@ -158,8 +158,8 @@ struct hl_verdict hl_verdict_on_mpi_calls(const struct hl_scene *scene)
         verdict.text = xasprintf("%s (%s).", diagnose(&all, ranks_in), calls);
     }
     if (verdict.suspects.count)
-        verdict.text =
-            reconcat(verdict.text, verdict.text, " ", hl_accuse(&verdict.suspects).text, ".", NULL);
+        verdict.text = reconcat(verdict.text, verdict.text, " ", hl_accuse(&verdict.suspects).text,
+                                ".", nullptr);
     HL_EACH(party, all)
         free(party->ranks.at);
     free(all.at);

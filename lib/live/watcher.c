@@ -13,13 +13,13 @@
 /* The window of the latest looks slides on by a quarter at a time. */
 enum { LOOKS_PER_STEP = 8, STEPS_PER_WINDOW = 4 };
 
-static const uint64_t shortest_window_ns = 400 * HL_NS_PER_MS;
+static constexpr uint64_t shortest_window_ns = 400 * HL_NS_PER_MS;
 
 /* In one write, as the job shares stderr. */
 static void announce(const struct hl_judgement *judgement, uint64_t window_ns)
 {
     struct hl_terminal out = hl_terminal_on(stderr);
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
 
     out.stream = open_memstream(&text, &size);
@@ -42,7 +42,7 @@ static void judge_window(const struct hl_survey *survey, uint64_t window_ns,
     struct hl_judgement judgement;
     struct hl_error error;
 
-    if (!hl_judge_survey(&judgement, survey, &(struct hl_load_options){0}, &error))
+    if (!hl_judge_survey(&judgement, survey, &(struct hl_load_options){}, &error))
         return;
     enum hl_verdict_kind kind = judgement.verdict.kind;
     if (kind >= HL_VERDICT_HELD_UP && kind > *announced)
@@ -72,7 +72,7 @@ static void watch_processes(struct hl_survey *survey, pid_t root, uint64_t windo
     }
 }
 
-static _Noreturn void watch(pid_t root, uint64_t window_ns)
+[[noreturn]] static void watch(pid_t root, uint64_t window_ns)
 {
     struct hl_survey survey;
     struct hl_error error;
@@ -94,10 +94,10 @@ pid_t hl_watcher_start(pid_t root, double seconds)
 
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &usual);
-    fflush(NULL);
+    fflush(nullptr);
     pid_t watcher = fork();
     if (watcher != 0) {
-        sigprocmask(SIG_SETMASK, &usual, NULL);
+        sigprocmask(SIG_SETMASK, &usual, nullptr);
         return watcher;
     }
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
@@ -110,5 +110,5 @@ void hl_watcher_stop(pid_t watcher)
     if (watcher <= 0)
         return;
     kill(watcher, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(watcher, NULL, 0));
+    TEMP_FAILURE_RETRY(waitpid(watcher, nullptr, 0));
 }

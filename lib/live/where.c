@@ -8,8 +8,8 @@
 enum { LOOKS = 40, ENOUGH_LOOKS = 16, RETRY_US = 200000 };
 
 /* On crowded cores a process needs longer for its looks. */
-static const uint64_t most_overtime_ns = 3 * HL_NS_PER_S;
-static const uint64_t longest_dump_ns = 10 * HL_NS_PER_S;
+static constexpr uint64_t most_overtime_ns = 3 * HL_NS_PER_S;
+static constexpr uint64_t longest_dump_ns = 10 * HL_NS_PER_S;
 
 /* One that is stopped will not answer, however long it is given. */
 static bool wants_more_looks(const struct hl_survey *survey)
@@ -50,7 +50,7 @@ bool hl_judge_job(struct hl_judgement *judgement, pid_t root, uint64_t duration_
 static bool set_scene(struct hl_judgement *judgement, struct hl_model *model,
                       struct hl_error *error)
 {
-    *judgement = (struct hl_judgement){model, hl_scene_of(model), {0}};
+    *judgement = (struct hl_judgement){model, hl_scene_of(model), {}};
     if (judgement->scene.tracks.count)
         return true;
     hl_fail(error, "%s holds no dump of stacks", model->path);

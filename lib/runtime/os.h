@@ -18,7 +18,7 @@
 /* A set of signals as the kernel holds it. */
 typedef uint64_t hl_signals;
 
-#define HL_SIGNAL(number) ((hl_signals)1 << ((number)-1))
+#define HL_SIGNAL(number) ((hl_signals)1 << ((number) - 1))
 #define HL_ALL_SIGNALS (~(hl_signals)0)
 
 hl_signals hl_signals_of(const sigset_t *set);

@@ -64,7 +64,7 @@ static bool try_candidates(struct hl_binary *binary, struct hl_strings *candidat
 static void find_code(struct hl_binary *binary, const struct hl_module_identity *identity,
                       const struct hl_symbol_options *options)
 {
-    struct hl_strings candidates = {0};
+    struct hl_strings candidates = {};
 
     hl_add_mapped_paths(&candidates, options, identity->path);
     hl_add_moved_paths(&candidates, options->debug_dirs, options->debug_dir_count, identity->path);
@@ -113,7 +113,7 @@ static bool has_crc(Elf *elf, uint32_t crc)
 static struct hl_elf best_debug_file(struct hl_strings *candidates, const uint8_t *build_id,
                                      size_t size, uint32_t crc)
 {
-    struct hl_elf best = {0};
+    struct hl_elf best = {};
 
     for (size_t i = 0; i < candidates->texts.count && !has_dwarf(best.elf); i++) {
         struct hl_elf file = hl_elf_open(candidates->texts.at[i]);
@@ -132,7 +132,7 @@ static struct hl_elf best_debug_file(struct hl_strings *candidates, const uint8_
 struct hl_elf hl_elf_by_build_id(const uint8_t *build_id, size_t size, const char *path,
                                  const struct hl_symbol_options *options)
 {
-    struct hl_strings candidates = {0};
+    struct hl_strings candidates = {};
 
     add_build_id_paths(&candidates, build_id, size, options);
     if (path) {
@@ -145,15 +145,15 @@ struct hl_elf hl_elf_by_build_id(const uint8_t *build_id, size_t size, const cha
 static void find_debug_file(struct hl_binary *binary, const struct hl_module_identity *identity,
                             const struct hl_symbol_options *options)
 {
-    struct hl_strings candidates = {0};
+    struct hl_strings candidates = {};
     GElf_Word crc = 0;
-    const char *link = binary->code.elf ? dwelf_elf_gnu_debuglink(binary->code.elf, &crc) : NULL;
+    const char *link = binary->code.elf ? dwelf_elf_gnu_debuglink(binary->code.elf, &crc) : nullptr;
 
     add_build_id_paths(&candidates, identity->build_id, identity->build_id_size, options);
     if (link)
         add_link_paths(&candidates, identity->path, link, options);
     if (identity->build_id_size) {
-        char *usual_link = concat(lbasename(identity->path), ".debug", NULL);
+        char *usual_link = concat(lbasename(identity->path), ".debug", nullptr);
         add_link_paths(&candidates, identity->path, usual_link, options);
         hl_add_moved_paths(&candidates, options->debug_dirs, options->debug_dir_count,
                            identity->path);
@@ -214,11 +214,11 @@ struct hl_text hl_binary_text(const struct hl_binary *binary, uint64_t address)
     const Elf64_Phdr *segments = elf64_getphdr(binary->code.elf);
 
     if (!file || !segments || elf_getphdrnum(binary->code.elf, &count) != 0)
-        return (struct hl_text){0};
+        return (struct hl_text){};
     for (const Elf64_Phdr *segment = segments; segment < segments + count; segment++)
         if (segment->p_type == PT_LOAD && segment->p_flags & PF_X &&
             address - segment->p_vaddr < segment->p_filesz && segment->p_offset <= file_size &&
             segment->p_filesz <= file_size - segment->p_offset)
             return (struct hl_text){file + segment->p_offset, segment->p_vaddr, segment->p_filesz};
-    return (struct hl_text){0};
+    return (struct hl_text){};
 }

@@ -26,25 +26,25 @@ static char *cache_folder(void)
     char *parent = home && home[0] == '/' ? xstrdup(home) : hl_private_folder(&unwanted);
 
     if (!parent)
-        return NULL;
+        return nullptr;
     mkdir(parent, S_IRWXU);
-    char *folder = reconcat(parent, parent, "/hotline", NULL);
+    char *folder = reconcat(parent, parent, "/hotline", nullptr);
     if (hl_make_private_folder(folder, &unwanted))
         return folder;
     free(folder);
-    return NULL;
+    return nullptr;
 }
 
 char *hl_cache_path(const struct hl_elf *file, const char *suffix)
 {
     char *folder = cache_folder();
-    const void *build_id = NULL;
+    const void *build_id = nullptr;
     ssize_t size = dwelf_elf_gnu_build_id(file->elf, &build_id);
     uint64_t content = size > 0 ? hl_hash_bytes(build_id, size) : file->status.st_ino;
     uint64_t version = hl_hash_pair(file->status.st_size, hl_timespec_ns(file->status.st_mtim));
     char *path = folder ? xasprintf("%s/%016" PRIx64 "-%016" PRIx64 "-" HL_VERSION "%s", folder,
                                     content, version, suffix)
-                        : NULL;
+                        : nullptr;
 
     free(folder);
     return path;
@@ -65,8 +65,8 @@ static int newest_first(const void *left, const void *right)
 void hl_cache_trim(void)
 {
     char *path = cache_folder();
-    DIR *folder = path ? opendir(path) : NULL;
-    HL_VECTOR(struct kept_file) files = {0};
+    DIR *folder = path ? opendir(path) : nullptr;
+    HL_VECTOR(struct kept_file) files = {};
     struct stat status;
     off_t total = 0;
 

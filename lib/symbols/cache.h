@@ -6,7 +6,7 @@
 #include "symbols/binary.h"
 #include "symbols/payload.h"
 
-/* Where to keep something derived from FILE; to be freed. NULL if there is no cache. The name
+/* Where to keep something derived from FILE; to be freed. nullptr if there is no cache. The name
  * changes with the file, and with hotline's version. */
 char *hl_cache_path(const struct hl_elf *file, const char *suffix);
 

@@ -19,7 +19,7 @@ struct listing {
 /* Among ITEMS, which start with their addresses and are in that order. */
 static const void *item_at(uint64_t address, const void *items, size_t count, size_t size)
 {
-    return count ? bsearch(&address, items, count, size, hl_by_address) : NULL;
+    return count ? bsearch(&address, items, count, size, hl_by_address) : nullptr;
 }
 
 static bool never_returns(const char *name)
@@ -50,8 +50,8 @@ static void add_instruction(struct listing *listing, uint64_t address, const str
         .address = address,
         .size = decoded.size,
         .text = text,
-        .mnemonic = computes ? hl_intern(strings, decoded.mnemonic) : NULL,
-        .file = row ? row->file : NULL,
+        .mnemonic = computes ? hl_intern(strings, decoded.mnemonic) : nullptr,
+        .file = row ? row->file : nullptr,
         .line = row ? row->line : 0,
         .target = decoded.direct ? decoded.mentioned : 0,
         .arithmetic = decoded.arithmetic,
@@ -72,7 +72,7 @@ static void add_instructions(struct listing *listing)
          address += listing->instructions.at[listing->instructions.count - 1].size) {
         while (rows_passed < body->row_count && body->rows[rows_passed].address <= address)
             rows_passed++;
-        add_instruction(listing, address, rows_passed ? &body->rows[rows_passed - 1] : NULL);
+        add_instruction(listing, address, rows_passed ? &body->rows[rows_passed - 1] : nullptr);
     }
     for (size_t i = 0; i < listing->nodes.count; i++) {
         const struct hl_instruction *first = listing->instructions.at;
@@ -83,11 +83,11 @@ static void add_instructions(struct listing *listing)
     }
 }
 
-/* Lacking one with a line, any instruction that has a line; or NULL. */
+/* Lacking one with a line, any instruction that has a line; or nullptr. */
 static const struct hl_instruction *closing_branch(const struct listing *listing,
                                                    const struct hl_loop_evidence *evidence)
 {
-    const struct hl_instruction *first = listing->instructions.at, *found = NULL;
+    const struct hl_instruction *first = listing->instructions.at, *found = nullptr;
 
     HL_EACH(member, evidence->instructions) {
         hl_id index = *member - first, target = listing->nodes.at[index].target;
@@ -214,7 +214,7 @@ const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t addre
         hl_fail(error, "the profile does not hold this code, and %s",
                 location->function_size ? "the binary that ran is not here; try --debug-dir"
                                         : "nothing says where its function starts");
-        return NULL;
+        return nullptr;
     }
     if (!body->code && hl_can_disassemble(symbols->identity.machine, error))
         body->code = list(symbols, body);
@@ -227,8 +227,8 @@ const struct hl_code *hl_symbols_hot_code(struct hl_symbols *symbols, uint64_t a
     const struct hl_body *body = hl_store_find_body(symbols, start);
 
     return (body && body->code) || hl_is_hot(symbols, start)
-               ? hl_symbols_code(symbols, address, NULL)
-               : NULL;
+               ? hl_symbols_code(symbols, address, nullptr)
+               : nullptr;
 }
 
 const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address)
@@ -242,5 +242,5 @@ const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t addre
         if (instruction)
             return instruction->loop;
     }
-    return NULL;
+    return nullptr;
 }

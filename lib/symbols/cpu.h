@@ -48,7 +48,7 @@ struct hl_cpu {
 
 extern const struct hl_cpu hl_x86_64, hl_aarch64;
 
-/* By ELF's EM_*; NULL for any other CPU. */
+/* By ELF's EM_*; nullptr for any other CPU. */
 const struct hl_cpu *hl_cpu_of(unsigned machine);
 
 #endif

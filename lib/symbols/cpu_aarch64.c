@@ -32,13 +32,11 @@ static uint64_t call_target(struct hl_text code, uint64_t end)
 }
 
 /* A stub is [bti c,] adrp x16, ldr x17, add x16, [autia1716,] br x17. */
-static bool stub_at(struct hl_text table, uint64_t entry_size, uint64_t address,
-                    struct hl_stub *stub)
+static bool stub_at(struct hl_text table, uint64_t, uint64_t address, struct hl_stub *stub)
 {
     const uint32_t bti_c = 0xd503245f, br_x17 = 0xd61f0220;
     uint64_t at = (address & ~UINT64_C(3)) + (word_at(table, address) == bti_c ? 4 : 0);
 
-    (void)entry_size;
     for (int step = 0; step < 5; step++, at -= 4) {
         uint32_t adrp = word_at(table, at), ldr = word_at(table, at + 4);
         if ((adrp & 0x9f00001f) != 0x90000010 || (ldr & 0xffc003ff) != 0xf9400211)
@@ -100,13 +98,12 @@ static struct hl_arithmetic arithmetic(const char *mnemonic, const char *operand
 
     if (hl_starts_with_one_of(mnemonic, "fmov fcvt fcsel fdup fcpy mov dup ins zip uzp trn ext") ||
         strstr(operands, "[sp"))
-        return (struct hl_arithmetic){0};
+        return (struct hl_arithmetic){};
     return (struct hl_arithmetic){hl_starts_with_one_of(mnemonic, "f bfdot bfml bfmmla"), bits};
 }
 
-static bool is_prefix(const char *word)
+static bool is_prefix(const char *)
 {
-    (void)word;
     return false;
 }
 

@@ -47,7 +47,7 @@ static bool stub_at(struct hl_text table, uint64_t entry_size, uint64_t address,
 
 static bool has_spin_hint(struct hl_text code)
 {
-    return memmem(code.bytes, code.size, "\xf3\x90", 2) != NULL;
+    return memmem(code.bytes, code.size, "\xf3\x90", 2) != nullptr;
 }
 
 static enum hl_flow flow(const char *mnemonic)

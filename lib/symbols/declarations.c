@@ -34,12 +34,13 @@ static const char *file_of(struct hl_declarations *declarations, Dwarf_Die *die,
 
     if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) != 0 ||
         (attribute.cu != declarations->tree.cu &&
-         !dwarf_cu_die(attribute.cu, &root, NULL, NULL, NULL, NULL, NULL, NULL)) ||
-        dwarf_getsrcfiles(&root, &files, NULL) != 0)
-        return NULL;
+         !dwarf_cu_die(attribute.cu, &root, nullptr, nullptr, nullptr, nullptr, nullptr,
+                       nullptr)) ||
+        dwarf_getsrcfiles(&root, &files, nullptr) != 0)
+        return nullptr;
     const char *folder = hl_dwarf_folder(&root);
     return hl_dwarf_path(declarations->dwarf, folder ? folder : declarations->unit->folder,
-                         dwarf_filesrc(files, number, NULL, NULL));
+                         dwarf_filesrc(files, number, nullptr, nullptr));
 }
 
 static Dwarf_Die followed(Dwarf_Die die, unsigned link)
@@ -58,7 +59,7 @@ static hl_dies children_of(struct hl_declarations *declarations, Dwarf_Die *pare
     hl_id *id = hl_map_slot(&declarations->family_ids, (uintptr_t)parent->addr, 0);
 
     if (*id == HL_NONE) {
-        hl_dies children = {0};
+        hl_dies children = {};
         Dwarf_Die child;
         for (int status = dwarf_child(parent, &child); status == 0;
              status = dwarf_siblingof(&child, &child))
@@ -76,9 +77,9 @@ static size_t ancestors_of(struct hl_declarations *declarations, Dwarf_Die *die,
     Dwarf_Die parent;
     size_t count = 0;
 
-    _Static_assert(offsetof(Dwarf_Die, addr) == 0 && sizeof parent.addr == sizeof(uint64_t),
-                   "entries are searched by their address");
-    if (!dwarf_diecu(die, &parent, NULL, NULL))
+    static_assert(offsetof(Dwarf_Die, addr) == 0 && sizeof parent.addr == sizeof(uint64_t),
+                  "entries are searched by their address");
+    if (!dwarf_diecu(die, &parent, nullptr, nullptr))
         return 0;
     while (count < DEEPEST_NESTING) {
         hl_dies children = children_of(declarations, &parent);
@@ -93,7 +94,8 @@ static size_t ancestors_of(struct hl_declarations *declarations, Dwarf_Die *die,
 static const struct hl_function *describe(struct hl_declarations *declarations, Dwarf_Die *die,
                                           const struct hl_function *symbol, unsigned depth);
 
-/* The function that DIE is declared in, or NULL. FIRST_INSIDE gets the index of the next ancestor.
+/* The function that DIE is declared in, or nullptr. FIRST_INSIDE gets the index of the next
+ * ancestor.
  */
 static const struct hl_function *host_of(struct hl_declarations *declarations, Dwarf_Die *ancestors,
                                          size_t *first_inside, unsigned depth)
@@ -101,9 +103,9 @@ static const struct hl_function *host_of(struct hl_declarations *declarations, D
     for (; *first_inside > 0; --*first_inside)
         if (dwarf_tag(&ancestors[*first_inside - 1]) == DW_TAG_subprogram)
             return depth < MOST_LINKS
-                       ? describe(declarations, &ancestors[*first_inside - 1], NULL, depth + 1)
-                       : NULL;
-    return NULL;
+                       ? describe(declarations, &ancestors[*first_inside - 1], nullptr, depth + 1)
+                       : nullptr;
+    return nullptr;
 }
 
 static bool is_unnamed(Dwarf_Die *die)
@@ -149,7 +151,7 @@ static const char *lambda_name(struct hl_declarations *declarations, Dwarf_Die *
         index--;
     if (index)
         scope = ancestors[index - 1];
-    else if (!dwarf_diecu(closure, &scope, NULL, NULL))
+    else if (!dwarf_diecu(closure, &scope, nullptr, nullptr))
         return "{lambda}";
     return hl_intern_format(&declarations->dwarf->symbols->strings, "{lambda#%u}",
                             1 + lambdas_before(declarations, closure, &scope, 0));
@@ -183,7 +185,7 @@ static const char *qualified_name(struct hl_declarations *declarations, Dwarf_Di
 static bool is_cplusplus(Dwarf_Die *die)
 {
     Dwarf_Die origin = followed(*die, DW_AT_abstract_origin), root;
-    int language = dwarf_diecu(&origin, &root, NULL, NULL) ? dwarf_srclang(&root) : -1;
+    int language = dwarf_diecu(&origin, &root, nullptr, nullptr) ? dwarf_srclang(&root) : -1;
 
     return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
            language == DW_LANG_C_plus_plus_14;
@@ -204,13 +206,13 @@ static const struct hl_function *describe(struct hl_declarations *declarations, 
 {
     struct hl_symbols *symbols = declarations->dwarf->symbols;
     const char *name = text_of(die, DW_AT_name), *linkage = text_of(die, DW_AT_linkage_name);
-    const char *symbol_name = symbol && symbol->named ? symbol->linkage_name : NULL;
+    const char *symbol_name = symbol && symbol->named ? symbol->linkage_name : nullptr;
 
     linkage = linkage ? linkage : text_of(die, DW_AT_MIPS_linkage_name);
     if (!name && !linkage)
-        return NULL;
+        return nullptr;
     const struct hl_function *host =
-        name && strstr(name, "._omp_fn.") ? openmp_host(declarations, die, depth) : NULL;
+        name && strstr(name, "._omp_fn.") ? openmp_host(declarations, die, depth) : nullptr;
     if (host)
         return host;
     if (!linkage && is_cplusplus(die))
@@ -246,7 +248,7 @@ const struct hl_function *hl_declared_function(struct hl_declarations *declarati
 struct hl_source_frame hl_declared_call(struct hl_declarations *declarations, Dwarf_Die *die)
 {
     unsigned line = number_of(die, DW_AT_call_line);
-    const char *file = line ? file_of(declarations, die, DW_AT_call_file) : NULL;
+    const char *file = line ? file_of(declarations, die, DW_AT_call_file) : nullptr;
 
     return (struct hl_source_frame){.file = file, .line = file ? line : 0};
 }

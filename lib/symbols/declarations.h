@@ -15,8 +15,8 @@ struct hl_declarations {
     struct hl_map function_ids, family_ids;
 };
 
-/* The function whose code, or inlined copy, is DIE; NULL if it has no name. SYMBOL is what the
- * symbol table says of the same code, or NULL for an inlined copy. */
+/* The function whose code, or inlined copy, is DIE; nullptr if it has no name. SYMBOL is what the
+ * symbol table says of the same code, or nullptr for an inlined copy. */
 const struct hl_function *hl_declared_function(struct hl_declarations *declarations, Dwarf_Die *die,
                                                const struct hl_function *symbol);
 

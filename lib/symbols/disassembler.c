@@ -15,7 +15,7 @@ struct decoder {
     enum bfd_architecture architecture;
     unsigned long variant;
     bool tried;
-    disassembler_ftype decode; /* NULL if there is none */
+    disassembler_ftype decode; /* nullptr if there is none */
     struct disassemble_info info;
 };
 
@@ -49,11 +49,10 @@ static int print(void *decoded, const char *format, ...)
 }
 
 #if HL_STYLED_DISASSEMBLER
-static int print_styled(void *decoded, enum disassembler_style style, const char *format, ...)
+static int print_styled(void *decoded, enum disassembler_style, const char *format, ...)
 {
     va_list arguments;
 
-    (void)style;
     va_start(arguments, format);
     int length = append(decoded, format, arguments);
     va_end(arguments);
@@ -76,18 +75,18 @@ static void print_address(bfd_vma address, struct disassemble_info *info)
  * It is of the release that we were built with, whose structures we know. */
 static void set_up(struct decoder *decoder)
 {
-    __typeof__(disassembler) *choose = disassembler;
-    __typeof__(disassemble_init_for_target) *initialise = disassemble_init_for_target;
+    typeof(disassembler) *choose = disassembler;
+    typeof(disassemble_init_for_target) *initialise = disassemble_init_for_target;
 
     decoder->tried = true;
-    if (!choose(decoder->architecture, false, decoder->variant, NULL)) {
+    if (!choose(decoder->architecture, false, decoder->variant, nullptr)) {
         void *library = dlopen(HL_MULTIARCH_OPCODES, RTLD_LAZY | RTLD_LOCAL);
         if (!library || !(choose = dlsym(library, "disassembler")) ||
             !(initialise = dlsym(library, "disassemble_init_for_target")))
             return;
     }
-    decoder->decode = choose(decoder->architecture, false, decoder->variant, NULL);
-    init_disassemble_info(&decoder->info, NULL, PRINTERS);
+    decoder->decode = choose(decoder->architecture, false, decoder->variant, nullptr);
+    init_disassemble_info(&decoder->info, nullptr, PRINTERS);
     decoder->info.arch = decoder->architecture;
     decoder->info.mach = decoder->variant;
     decoder->info.endian = decoder->info.endian_code = BFD_ENDIAN_LITTLE;
@@ -103,7 +102,7 @@ static struct decoder *decoder_of(unsigned machine)
                 set_up(decoder);
             return decoder;
         }
-    return NULL;
+    return nullptr;
 }
 
 bool hl_can_disassemble(unsigned machine, struct hl_error *error)
@@ -151,7 +150,7 @@ void hl_disassemble(unsigned machine, struct hl_text code, uint64_t address,
     const struct hl_cpu *cpu = hl_cpu_of(machine);
     struct decoder *decoder = decoder_of(machine);
 
-    *decoded = (struct hl_decoded){0};
+    *decoded = (struct hl_decoded){};
     decoder->info.stream = decoded;
     decoder->info.buffer = (bfd_byte *)code.bytes;
     decoder->info.buffer_vma = code.address;

@@ -10,7 +10,7 @@
 /* A 64-bit little-endian ELF file. Without one, everything is zero. */
 struct hl_elf {
     Elf *elf;
-    char *path; /* NULL for an image in memory */
+    char *path; /* nullptr for an image in memory */
     void *image;
     int descriptor; /* libdw looks for split DWARF in its folder */
     struct stat status;
@@ -35,7 +35,7 @@ struct hl_section {
     const char *name;
 };
 
-/* Moves SECTION, which starts zeroed, on to the next one that has content. ELF may be NULL. */
+/* Moves SECTION, which starts zeroed, on to the next one that has content. ELF may be nullptr. */
 bool hl_next_section(Elf *elf, struct hl_section *section);
 
 /* Zeroed if there is no such section, or it has no content. */

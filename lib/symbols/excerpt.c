@@ -59,8 +59,8 @@ void hl_excerpt_add(struct hl_excerpt *excerpt, struct hl_dwarf *dwarf, struct h
     Dwarf_Off old_table;
     uint8_t offset_size;
 
-    if (!unit->size ||
-        !dwarf_cu_die(unit->root.cu, &root, &version, &old_table, NULL, &offset_size, NULL, NULL))
+    if (!unit->size || !dwarf_cu_die(unit->root.cu, &root, &version, &old_table, nullptr,
+                                     &offset_size, nullptr, nullptr))
         return;
     add_abbreviations(excerpt, hl_dwarf_section(dwarf, ".debug_abbrev"), &root, old_table);
     append(&excerpt->info, start, dwarf_child(&root, &next) == 0 ? next.addr : end);
@@ -80,5 +80,5 @@ void hl_excerpt_free(struct hl_excerpt *excerpt)
 {
     free(excerpt->info.at);
     free(excerpt->abbreviations.at);
-    *excerpt = (struct hl_excerpt){0};
+    *excerpt = (struct hl_excerpt){};
 }

@@ -32,7 +32,7 @@ static int hottest_first(const void *left, const void *right)
 
 static sampled_list sampled_functions(struct hl_entries wanted)
 {
-    sampled_list functions = {0};
+    sampled_list functions = {};
 
     HL_EACH(entry, wanted) {
         const struct hl_location *location = &(*entry)->location;
@@ -65,7 +65,7 @@ struct hl_entries hl_hot_functions(const struct hl_symbols *symbols, struct hl_e
     uint64_t all_hits = HL_MAX(symbols->resolver->hits, 1), callers_budget = CALLERS_BUDGET;
     uint64_t budget = SMALLEST_BUDGET + (uint64_t)((double)symbols->hits / all_hits * CODE_BUDGET);
     sampled_list functions = sampled_functions(wanted);
-    struct hl_entries hot = {0};
+    struct hl_entries hot = {};
 
     HL_EACH(function, functions) {
         uint64_t size = function->entry->location.function_size;
@@ -110,7 +110,7 @@ static void save_sampled_source(struct hl_symbols *symbols, struct hl_entries wa
 static struct hl_payload encode(struct hl_symbols *symbols, struct hl_entries wanted)
 {
     struct hl_entries hot = hl_hot_functions(symbols, wanted);
-    struct hl_bodies bodies = {0};
+    struct hl_bodies bodies = {};
 
     hl_look_up_bodies(symbols, hot);
     HL_EACH(entry, hot) {
@@ -131,7 +131,7 @@ void hl_resolver_encode(struct hl_resolver *resolver,
 {
     HL_EACH(module, resolver->modules) {
         struct hl_entries wanted = hl_store_wanted(*module);
-        struct hl_payload payload = wanted.count ? encode(*module, wanted) : (struct hl_payload){0};
+        struct hl_payload payload = wanted.count ? encode(*module, wanted) : (struct hl_payload){};
         if (payload.count)
             emit(payload.at, payload.count, context);
         free(payload.at);

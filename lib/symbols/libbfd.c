@@ -5,7 +5,7 @@
 #define PACKAGE "hotline" /* bfd.h insists on one */
 #include <bfd.h>
 
-/* A static libbfd 2.46 passes NULL, which an older libiberty beside it does not expect. */
+/* A static libbfd 2.46 passes nullptr, which an older libiberty beside it does not expect. */
 void __real_objalloc_free(void *pool);
 void __wrap_objalloc_free(void *pool);
 void __wrap_objalloc_free(void *pool)
@@ -14,11 +14,7 @@ void __wrap_objalloc_free(void *pool)
         __real_objalloc_free(pool);
 }
 
-static void ignore_complaint(const char *format, va_list arguments)
-{
-    (void)format;
-    (void)arguments;
-}
+static void ignore_complaint(const char *, va_list) {}
 
 static void replace_content(asection *section, const uint8_t *bytes, size_t size)
 {
@@ -36,7 +32,7 @@ void hl_bfd_close(struct bfd *file)
         return;
     for (asection *section = file->sections; section; section = section->next)
         if (hl_starts_with(section->name, ".debug_"))
-            section->contents = NULL;
+            section->contents = nullptr;
     bfd_close(file);
 }
 
@@ -47,10 +43,10 @@ struct bfd *hl_bfd_open(struct hl_dwarf *dwarf, const struct hl_excerpt *excerpt
 {
     bfd_init();
     bfd_set_error_handler(ignore_complaint);
-    struct bfd *file = bfd_openr(dwarf->file.path, NULL);
+    struct bfd *file = bfd_openr(dwarf->file.path, nullptr);
     if (!file || !bfd_check_format(file, bfd_object)) {
         hl_bfd_close(file);
-        return NULL;
+        return nullptr;
     }
     for (asection *section = file->sections; section; section = section->next)
         if (hl_starts_with(section->name, ".debug_")) {
@@ -67,15 +63,16 @@ struct bfd *hl_bfd_open(struct hl_dwarf *dwarf, const struct hl_excerpt *excerpt
 
 void hl_bfd_lines(struct bfd *file, uint64_t address, struct hl_chain *chain)
 {
-    asection *section = file ? file->sections : NULL;
+    asection *section = file ? file->sections : nullptr;
     const char *source, *function;
     unsigned line;
 
     while (section && !(section->flags & SEC_CODE && address - section->vma < section->size))
         section = section->next;
     chain->depth = 0;
-    for (bool found = section && bfd_find_nearest_line(file, section, NULL, address - section->vma,
-                                                       &source, &function, &line);
+    for (bool found =
+             section && bfd_find_nearest_line(file, section, nullptr, address - section->vma,
+                                              &source, &function, &line);
          found && chain->depth < HL_MAX_INLINE_DEPTH;
          found = bfd_find_inliner_info(file, &source, &function, &line))
         chain->frames[chain->depth++] = (struct hl_source_frame){.file = source, .line = line};

@@ -13,7 +13,7 @@ struct hl_chain {
     struct hl_source_frame frames[HL_MAX_INLINE_DEPTH];
 };
 
-/* Opens DWARF's file with EXCERPT, which must outlive it, in place of its units. NULL if libbfd
+/* Opens DWARF's file with EXCERPT, which must outlive it, in place of its units. nullptr if libbfd
  * cannot read it; the other two take that as a file without lines. */
 struct bfd *hl_bfd_open(struct hl_dwarf *dwarf, const struct hl_excerpt *excerpt);
 void hl_bfd_lines(struct bfd *file, uint64_t address, struct hl_chain *chain);

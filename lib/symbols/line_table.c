@@ -34,7 +34,7 @@ static bool ends_sequence(Dwarf_Lines *lines, size_t index)
  * they get among those of the unit's real code. Its end is one that no real range has. */
 static uint64_t end_of_dropped_lines(struct hl_unit *unit, Dwarf_Lines *lines, size_t count)
 {
-    struct hl_map real_ends = {0};
+    struct hl_map real_ends = {};
     Dwarf_Addr base, start, end, lowest = UINT64_MAX, dropped_end = 0;
 
     if (!count || !hl_is_dropped(address_of(lines, 0)))
@@ -71,7 +71,8 @@ static struct hl_row row_of(const struct hl_line_table *table, size_t index)
 
     if (row.address >= table->trusted_from && !ends_sequence(table->lines, index) &&
         dwarf_lineno(line, &number) == 0 && number > 0) {
-        row.file = hl_dwarf_path(table->dwarf, table->folder, dwarf_linesrc(line, NULL, NULL));
+        row.file =
+            hl_dwarf_path(table->dwarf, table->folder, dwarf_linesrc(line, nullptr, nullptr));
         row.line = row.file ? number : 0;
     }
     return row;
@@ -80,12 +81,12 @@ static struct hl_row row_of(const struct hl_line_table *table, size_t index)
 struct hl_row hl_line_table_row(const struct hl_line_table *table, uint64_t address)
 {
     size_t next = first_line_above(table->lines, table->count, address);
-    return next ? row_of(table, next - 1) : (struct hl_row){0};
+    return next ? row_of(table, next - 1) : (struct hl_row){};
 }
 
 static void add_rows(const struct hl_line_table *table, struct hl_body *body)
 {
-    HL_VECTOR(struct hl_row) rows = {0};
+    HL_VECTOR(struct hl_row) rows = {};
     size_t first = first_line_above(table->lines, table->count, body->start);
     size_t stop = first_line_above(table->lines, table->count, body->start + body->size - 1);
 
@@ -94,7 +95,7 @@ static void add_rows(const struct hl_line_table *table, struct hl_body *body)
         row.address = HL_MAX(row.address, body->start);
         /* Of the rows for one address, the last holds. */
         rows.count -= rows.count && rows.at[rows.count - 1].address == row.address;
-        const struct hl_row *before = rows.count ? &rows.at[rows.count - 1] : NULL;
+        const struct hl_row *before = rows.count ? &rows.at[rows.count - 1] : nullptr;
         if (!before || before->file != row.file || before->line != row.line)
             HL_PUSH(rows, row);
     }

@@ -18,7 +18,7 @@ struct hl_line_table hl_line_table_of(struct hl_dwarf *dwarf, struct hl_unit *un
 struct hl_row hl_line_table_row(const struct hl_line_table *table, uint64_t address);
 
 /* Gives the stored bodies around the entries of UNITS their rows. Appends those that had none to
- * CHANGED, unless it is NULL. */
+ * CHANGED, unless it is nullptr. */
 void hl_add_rows(struct hl_dwarf *dwarf, struct hl_units units, struct hl_bodies *changed);
 
 #endif

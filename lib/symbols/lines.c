@@ -46,7 +46,7 @@ static void answer_unit(struct bfd *file, struct hl_dwarf *dwarf, struct hl_unit
         answer.location.depth = hl_scopes_frames(scopes, i, frames);
         frames[0].file = row.file;
         frames[0].line = row.line;
-        hl_bfd_lines(answer.location.address < table.trusted_from ? NULL : file,
+        hl_bfd_lines(answer.location.address < table.trusted_from ? nullptr : file,
                      answer.location.address, &chain);
         take_lines(dwarf, unit, &chain, frames, answer.location.depth);
         hl_store_answer(dwarf->symbols, &answer);
@@ -60,8 +60,8 @@ static size_t answer_round(struct hl_dwarf *dwarf, struct hl_units units, struct
                     hl_dwarf_section(dwarf, ".debug_rnglists").size +
                     hl_dwarf_section(dwarf, ".debug_ranges").size;
     size_t most_rows = HL_MAX(ROWS_PER_ROUND, copied / BYTES_PER_ROW), rows = 0;
-    HL_VECTOR(struct hl_scopes *) scopes = {0};
-    struct hl_excerpt excerpt = {0};
+    HL_VECTOR(struct hl_scopes *) scopes = {};
+    struct hl_excerpt excerpt = {};
 
     for (struct hl_unit *unit = units.at; scopes.count < units.count && rows < most_rows; unit++) {
         hl_drop_other_sequences(dwarf, unit);
@@ -72,7 +72,7 @@ static size_t answer_round(struct hl_dwarf *dwarf, struct hl_units units, struct
         free(functions.at);
     }
     units.count = scopes.count;
-    struct bfd *file = excerpt.info.count ? hl_bfd_open(dwarf, &excerpt) : NULL;
+    struct bfd *file = excerpt.info.count ? hl_bfd_open(dwarf, &excerpt) : nullptr;
     for (size_t i = 0; i < units.count; i++) {
         answer_unit(file, dwarf, &units.at[i], scopes.at[i]);
         hl_scopes_free(scopes.at[i]);

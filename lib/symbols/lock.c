@@ -11,14 +11,14 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#define LONGEST_WAIT_NS (10 * HL_NS_PER_S)
+static constexpr uint64_t LONGEST_WAIT_NS = 10 * HL_NS_PER_S;
 
 enum { FIRST_PAUSE_US = 2000, LONGEST_PAUSE_US = 30000 };
 
 /* Tells nodes apart whose private folders are one, because TMPDIR is on a network. */
 static unsigned long node_id(void)
 {
-    struct utsname system = {0};
+    struct utsname system = {};
 
     uname(&system);
     return (uint32_t)hl_hash_bytes(system.nodename, strlen(system.nodename));
@@ -28,7 +28,7 @@ static int open_lock_file(void)
 {
     struct hl_error unwanted;
     char *folder = hl_private_folder(&unwanted);
-    char *path = folder ? xasprintf("%s/locks-%lx", folder, node_id()) : NULL;
+    char *path = folder ? xasprintf("%s/locks-%lx", folder, node_id()) : nullptr;
     int file = path ? open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600) : -1;
 
     free(folder);

@@ -34,7 +34,7 @@ void hl_look_up_done(struct hl_symbols *symbols)
         hl_dwarf_close(symbols->binary->dwarf);
     if (symbols->binary)
         hl_binary_close(symbols->binary);
-    symbols->binary = NULL;
+    symbols->binary = nullptr;
 }
 
 /* Those of ENTRIES whose answer is worse than STATE, each once and by address. Takes the vector. */
@@ -73,7 +73,7 @@ static void outline(struct hl_symbols *symbols, struct hl_entries entries)
 
 static struct hl_entries copy_of(struct hl_entries entries)
 {
-    struct hl_entries copy = {0};
+    struct hl_entries copy = {};
 
     HL_EACH(entry, entries)
         HL_PUSH(copy, *entry);
@@ -84,7 +84,7 @@ static struct hl_entries copy_of(struct hl_entries entries)
 static void look_ahead(struct hl_symbols *symbols, struct hl_entries hot,
                        struct hl_entries *entries)
 {
-    struct hl_map is_new = {0};
+    struct hl_map is_new = {};
     uint64_t budget = HL_MIN(
         LEAST_AHEAD + hl_binary_dwarf_size(symbols->binary) / DWARF_PER_BYTE_AHEAD, MOST_AHEAD);
 
@@ -119,7 +119,7 @@ static void plan(struct hl_task *task)
 /* Another process may be at the same modules. After waiting for it, their caches hold more. */
 static void read_dwarf(task_list tasks)
 {
-    HL_VECTOR(uint64_t) keys = {0};
+    HL_VECTOR(uint64_t) keys = {};
     size_t kept = 0;
 
     HL_EACH(task, tasks)
@@ -149,7 +149,7 @@ static void read_dwarf(task_list tasks)
 
 void hl_resolver_run(struct hl_resolver *resolver)
 {
-    task_list tasks = {0};
+    task_list tasks = {};
 
     /* By index, as a damaged cache could name a new module. */
     for (size_t i = 0; i < resolver->modules.count; i++) {
@@ -179,15 +179,15 @@ void hl_resolver_run(struct hl_resolver *resolver)
 static void add_rows(struct hl_symbols *symbols, struct hl_entries entries)
 {
     struct hl_dwarf *dwarf = hl_dwarf_of(symbols);
-    struct hl_units units = dwarf ? hl_dwarf_units(dwarf, entries) : (struct hl_units){0};
+    struct hl_units units = dwarf ? hl_dwarf_units(dwarf, entries) : (struct hl_units){};
 
-    hl_add_rows(dwarf, units, NULL);
+    hl_add_rows(dwarf, units, nullptr);
     hl_units_free(units);
 }
 
 void hl_look_up_bodies(struct hl_symbols *symbols, struct hl_entries entries)
 {
-    struct hl_entries missing = {0}, without_rows = {0};
+    struct hl_entries missing = {}, without_rows = {};
 
     HL_EACH(entry, entries)
         if (!hl_store_find_body(symbols, (*entry)->location.function_start))

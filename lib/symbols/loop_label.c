@@ -22,7 +22,7 @@ static struct hl_arithmetic main_arithmetic(const struct hl_symbols *symbols,
                                             const struct hl_loop_evidence *evidence)
 {
     static const uint16_t widths[] = {0, HL_SCALABLE_BITS, 64, 128, 256, 512};
-    uint64_t weights[2][HL_COUNT_OF(widths)] = {0};
+    uint64_t weights[2][HL_COUNT_OF(widths)] = {};
     bool floating = false;
     size_t best = 0;
 
@@ -53,7 +53,7 @@ static const char *label_of(struct hl_symbols *symbols, unsigned vector_bits)
 void hl_label_loop(struct hl_symbols *symbols, struct hl_loop *loop,
                    const struct hl_loop_evidence *evidence)
 {
-    struct hl_strings seen = {0};
+    struct hl_strings seen = {};
     char text[128];
     struct hl_buffer list = HL_BUFFER(text);
 

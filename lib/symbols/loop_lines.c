@@ -5,7 +5,7 @@
 /* Lines further apart than this are taken to be of different functions. */
 enum { LARGEST_GAP = 8 };
 
-#define NO_LEVEL SIZE_MAX
+static constexpr size_t NO_LEVEL = SIZE_MAX;
 
 /* Level 0 is the machine-code function. */
 static const struct hl_source_frame *frame_at(const struct hl_location *location, size_t level)
@@ -86,7 +86,7 @@ static int by_number(const void *left, const void *right)
 /* Widens LOOP over the nearby lines that it has in the function at LEVEL, or in any. */
 static void widen(struct hl_loop *loop, const struct hl_loop_evidence *evidence, size_t level)
 {
-    HL_VECTOR(unsigned) lines = {0};
+    HL_VECTOR(unsigned) lines = {};
 
     HL_EACH(instruction, evidence->instructions)
         if ((*instruction)->file == loop->file &&

@@ -50,7 +50,7 @@ static size_t noise_length(const char *text)
         if (hl_starts_with(text, namespaces[i]))
             return strlen(namespaces[i]);
     if (hl_starts_with(text, "[abi:"))
-        return strcspn(text, "]") + (strchr(text, ']') != NULL);
+        return strcspn(text, "]") + (strchr(text, ']') != nullptr);
     if (hl_starts_with(text, " const::"))
         return strlen(" const");
     if (hl_starts_with(text, "::<") && !hl_starts_with(text, "::<impl "))

@@ -6,8 +6,8 @@
 #include "symbols/symbols.h"
 
 /* The three names of a function, kept in STRINGS. LINKAGE_NAME is a symbol, and SOURCE_NAME is the
- * qualified name in the debug info; either may be NULL, but not both. A clone, a cold part and the
- * body of an OpenMP construct get the names of the function that they came from. */
+ * qualified name in the debug info; either may be nullptr, but not both. A clone, a cold part and
+ * the body of an OpenMP construct get the names of the function that they came from. */
 struct hl_function hl_name_function(struct hl_strings *strings, const char *linkage_name,
                                     const char *source_name);
 

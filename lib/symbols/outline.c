@@ -14,7 +14,7 @@ static struct hl_text part_of(struct hl_text text, uint64_t start, uint64_t end)
     start = HL_MAX(start, text.address);
     end = HL_MIN(end, text.address + text.size);
     return start < end ? (struct hl_text){text.bytes + (start - text.address), start, end - start}
-                       : (struct hl_text){0};
+                       : (struct hl_text){};
 }
 
 /* Where the call that ends before END leads, or 0. */
@@ -24,14 +24,14 @@ static uint64_t call_target(const struct hl_symbols *symbols, struct hl_text tex
     return cpu && text.size ? cpu->call_target(text, end) : 0;
 }
 
-/* The name of the function that starts at TARGET, or that the slot there holds; or NULL. */
+/* The name of the function that starts at TARGET, or that the slot there holds; or nullptr. */
 static const char *name_at(struct hl_symbols *symbols, const struct hl_symbol_batch *batch,
                            uint64_t target)
 {
-    const struct hl_symbol *symbol = target ? hl_batch_find(batch, target) : NULL;
+    const struct hl_symbol *symbol = target ? hl_batch_find(batch, target) : nullptr;
     bool is_exact = symbol && (symbol->start == target || !symbol->size);
 
-    return is_exact ? hl_intern(&symbols->strings, symbol->name) : NULL;
+    return is_exact ? hl_intern(&symbols->strings, symbol->name) : nullptr;
 }
 
 static const struct hl_function *function_of(struct hl_symbols *symbols,
@@ -41,7 +41,7 @@ static const struct hl_function *function_of(struct hl_symbols *symbols,
 
     if (!symbol->name || !symbol->size)
         return hl_store_unnamed(symbols, symbol->start);
-    struct hl_function function = hl_name_function(strings, symbol->name, NULL);
+    struct hl_function function = hl_name_function(strings, symbol->name, nullptr);
     if (symbol->is_stub) {
         function.name = hl_intern_format(strings, "%s@plt", function.name);
         function.short_name = hl_intern_format(strings, "%s@plt", function.short_name);
@@ -71,9 +71,9 @@ static void inspect(unsigned machine, struct hl_text text, struct hl_location *l
 
 void hl_outline_entries(struct hl_symbols *symbols, struct hl_entries entries)
 {
-    struct hl_symbol_batch batch = {0};
-    struct hl_source_frame frame = {0};
-    const struct hl_symbol *before = NULL;
+    struct hl_symbol_batch batch = {};
+    struct hl_source_frame frame = {};
+    const struct hl_symbol *before = nullptr;
 
     HL_EACH(entry, entries) {
         uint64_t address = (*entry)->location.address;
@@ -115,7 +115,7 @@ static struct hl_text missing_body(const struct hl_symbols *symbols,
 
     return text.size == size && size <= HL_MAX_CODE_SIZE && !hl_store_find_body(symbols, start)
                ? text
-               : (struct hl_text){0};
+               : (struct hl_text){};
 }
 
 static void ask_for_targets(const struct hl_symbols *symbols, struct hl_text text,
@@ -131,18 +131,18 @@ static void ask_for_targets(const struct hl_symbols *symbols, struct hl_text tex
 static void store_body(struct hl_symbols *symbols, struct hl_text text,
                        const struct hl_symbol_batch *names)
 {
-    struct hl_symbol_batch targets = {0};
-    HL_VECTOR(struct hl_label) labels = {0};
+    struct hl_symbol_batch targets = {};
+    HL_VECTOR(struct hl_label) labels = {};
 
     ask_for_targets(symbols, text, &targets);
     HL_SORT(targets, hl_by_address);
     HL_EACH(target, targets) {
         bool is_new = target == targets.at || target[-1].address != target->address;
-        const char *name = is_new ? name_at(symbols, names, target->address) : NULL;
+        const char *name = is_new ? name_at(symbols, names, target->address) : nullptr;
         if (name)
-            HL_PUSH(labels,
-                    (struct hl_label){target->address,
-                                      hl_name_function(&symbols->strings, name, NULL).short_name});
+            HL_PUSH(labels, (struct hl_label){
+                                target->address,
+                                hl_name_function(&symbols->strings, name, nullptr).short_name});
     }
     hl_store_body(symbols, &(struct hl_body){.start = text.address,
                                              .size = text.size,
@@ -155,7 +155,7 @@ static void store_body(struct hl_symbols *symbols, struct hl_text text,
 
 void hl_outline_bodies(struct hl_symbols *symbols, struct hl_entries entries)
 {
-    struct hl_symbol_batch names = {0};
+    struct hl_symbol_batch names = {};
 
     HL_EACH(entry, entries)
         if (entry == entries.at ||

@@ -33,9 +33,9 @@ void hl_add_moved_paths(struct hl_strings *candidates, const char *const *folder
 void hl_add_held_paths(struct hl_strings *candidates, int pid)
 {
     char *pattern = xasprintf("/proc/%d/{exe,fd/*,map_files/*}", pid);
-    glob_t found = {0};
+    glob_t found = {};
 
-    glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &found);
+    glob(pattern, GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         hl_intern(candidates, found.gl_pathv[i]);
     globfree(&found);
@@ -68,12 +68,12 @@ static bool can_step_back(char *path, size_t length)
 const char *hl_join_path(struct hl_strings *strings, const char *folder, const char *file)
 {
     char *whole =
-        folder && *folder && file[0] != '/' ? concat(folder, "/", file, NULL) : xstrdup(file);
+        folder && *folder && file[0] != '/' ? concat(folder, "/", file, nullptr) : xstrdup(file);
     char *path = xstrdup(whole), *position;
     size_t root = whole[0] == '/', length = root;
 
     for (char *part = strtok_r(whole, "/", &position); part;
-         part = strtok_r(NULL, "/", &position)) {
+         part = strtok_r(nullptr, "/", &position)) {
         if (strcmp(part, "..") == 0 && can_step_back(path, length)) {
             length = lbasename(path) - path;
             length -= length > root;

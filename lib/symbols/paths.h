@@ -24,7 +24,7 @@ void hl_add_held_paths(struct hl_strings *candidates, int pid);
 int hl_open_regular(const char *path, struct stat *status);
 
 /* FILE, below FOLDER if it is relative, without its needless "." and ".."; kept in STRINGS.
- * FOLDER may be NULL. */
+ * FOLDER may be nullptr. */
 const char *hl_join_path(struct hl_strings *strings, const char *folder, const char *file);
 
 #endif

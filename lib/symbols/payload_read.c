@@ -11,7 +11,7 @@ enum { BEST_ZLIB_RATIO = 1032 };
 struct reader {
     const uint8_t *at, *end;
     bool damaged;              /* from then on, everything reads as 0 or empty */
-    struct hl_symbols *target; /* NULL while checking */
+    struct hl_symbols *target; /* nullptr while checking */
     bool only_wanted;
     HL_VECTOR(const char *) strings;
     HL_VECTOR(const struct hl_function *) functions;
@@ -75,7 +75,7 @@ static const char *get_string(struct reader *reader)
         const char *text = get_text(reader);
         HL_PUSH(reader->strings, reader->target ? hl_intern(&reader->target->strings, text) : text);
     }
-    return number ? reader->strings.at[number - 1] : NULL;
+    return number ? reader->strings.at[number - 1] : nullptr;
 }
 
 static const char *get_name(struct reader *reader)
@@ -99,9 +99,9 @@ static const struct hl_function *get_function(struct reader *reader)
         function.line = get_number(reader, UINT_MAX);
         function.named = get_number(reader, 1);
         HL_PUSH(reader->functions,
-                is_storing(reader) ? hl_store_function(reader->target, &function) : NULL);
+                is_storing(reader) ? hl_store_function(reader->target, &function) : nullptr);
     }
-    return require(reader, number) ? reader->functions.at[number - 1] : NULL;
+    return require(reader, number) ? reader->functions.at[number - 1] : nullptr;
 }
 
 /* ENTRY holds the previous location on the way in. */
@@ -132,16 +132,16 @@ static void get_location(struct reader *reader, struct hl_entry *entry)
     if (is_storing(reader) &&
         (!reader->only_wanted || hl_store_find_entry(reader->target, location->address)))
         hl_store_answer(reader->target, entry);
-    location->frames = NULL;
+    location->frames = nullptr;
 }
 
 static void get_body(struct reader *reader)
 {
-    HL_VECTOR(struct hl_row) rows = {0};
-    HL_VECTOR(struct hl_label) labels = {0};
+    HL_VECTOR(struct hl_row) rows = {};
+    HL_VECTOR(struct hl_label) labels = {};
     struct hl_body body = {.start = get_number(reader, UINT64_MAX - HL_MAX_CODE_SIZE)};
     struct hl_row row = {.address = body.start};
-    struct hl_label label = {0};
+    struct hl_label label = {};
 
     body.size = get_count(reader);
     body.bytes = reader->at;
@@ -174,7 +174,7 @@ static void get_source(struct reader *reader)
     uint64_t size = get_number(reader, UINT64_MAX);
     uint32_t crc = get_number(reader, UINT32_MAX);
     bool suspect = get_number(reader, 1);
-    struct hl_source *source = is_storing(reader) ? hl_store_source(reader->target, file) : NULL;
+    struct hl_source *source = is_storing(reader) ? hl_store_source(reader->target, file) : nullptr;
 
     if (source && !source->saved) {
         source->saved = true;
@@ -192,14 +192,14 @@ static void get_source(struct reader *reader)
     }
 }
 
-/* Stores the content in RESOLVER, unless that is NULL. Returns whether it is sound. */
+/* Stores the content in RESOLVER, unless that is nullptr. Returns whether it is sound. */
 static bool get_content(const uint8_t *content, size_t size, struct hl_resolver *resolver,
                         bool only_wanted)
 {
     struct reader reader = {.at = content, .end = content + size, .only_wanted = only_wanted};
     const char *key = get_text(&reader);
     enum hl_module_state state = get_number(&reader, HL_SYMBOLS_LINES);
-    struct hl_entry entry = {0};
+    struct hl_entry entry = {};
 
     if (resolver) {
         reader.target = hl_store_module(resolver, key);
@@ -226,7 +226,7 @@ bool hl_read_payload(struct hl_resolver *resolver, const void *bytes, size_t siz
     uint8_t *content = xmalloc(expected);
     uLongf content_size = expected;
     bool sound = uncompress(content, &content_size, reader.at, reader.end - reader.at) == Z_OK &&
-                 content_size == expected && get_content(content, content_size, NULL, false);
+                 content_size == expected && get_content(content, content_size, nullptr, false);
     if (sound)
         get_content(content, content_size, resolver, only_wanted);
     free(content);

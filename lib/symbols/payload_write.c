@@ -91,7 +91,7 @@ static void put_location(struct writer *writer, const struct hl_entry *entry,
 
 static void put_locations(struct writer *writer, struct hl_entries entries)
 {
-    const struct hl_location *before = &(struct hl_location){0};
+    const struct hl_location *before = &(struct hl_location){};
     size_t count = 0;
 
     HL_EACH(entry, entries)
@@ -155,7 +155,7 @@ static void put_sources(struct writer *writer, const struct hl_symbols *symbols)
 static struct hl_payload wrap(const struct hl_symbols *symbols, struct hl_payload content,
                               int level)
 {
-    struct writer writer = {0};
+    struct writer writer = {};
     uLongf size = compressBound(content.count);
 
     put_number(&writer, HL_PAYLOAD_VERSION);
@@ -174,7 +174,7 @@ static struct hl_payload wrap(const struct hl_symbols *symbols, struct hl_payloa
 struct hl_payload hl_write_payload(const struct hl_symbols *symbols, struct hl_entries entries,
                                    struct hl_bodies bodies, enum hl_payload_use use)
 {
-    struct writer writer = {0};
+    struct writer writer = {};
 
     put_text(&writer, symbols->key);
     put_number(&writer, symbols->state);

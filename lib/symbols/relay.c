@@ -4,8 +4,8 @@
 
 static struct hl_payload write_everything(const struct hl_symbols *symbols)
 {
-    struct hl_entries entries = {0};
-    struct hl_bodies bodies = {0};
+    struct hl_entries entries = {};
+    struct hl_bodies bodies = {};
 
     HL_EACH(entry, symbols->entries)
         if ((*entry)->state != HL_SYMBOLS_MISSING)

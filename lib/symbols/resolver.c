@@ -34,7 +34,7 @@ static char *key_of(const struct hl_module_identity *identity)
 {
     if (identity->build_id_size)
         return concat("build-id ",
-                      hl_build_id_text(identity->build_id, identity->build_id_size).text, NULL);
+                      hl_build_id_text(identity->build_id, identity->build_id_size).text, nullptr);
     if (identity->kind == HL_MODULE_IS_FILE)
         return xasprintf("file %" PRIu64 " %" PRIu64 " %s", identity->file_size,
                          identity->modified_unix_ns, identity->path);
@@ -133,7 +133,7 @@ const char *hl_symbols_advice(struct hl_symbols *symbols)
 
     if (symbols->identity.kind != HL_MODULE_IS_FILE ||
         (symbols->state == HL_SYMBOLS_LINES && !mostly_lacks_lines(symbols)))
-        return NULL;
+        return nullptr;
     return hl_intern_format(&symbols->strings, "%s %s", lbasename(symbols->identity.path),
                             advice[symbols->state]);
 }

@@ -26,7 +26,7 @@ static hl_id claim_entries(struct hl_scopes *scopes, Dwarf_Die *die, hl_id outer
     hl_id scope = scopes->found.count;
     size_t claimed = 0;
 
-    for (struct hl_covered covered = {0}; hl_next_covered(die, scopes->unit->entries, &covered);)
+    for (struct hl_covered covered = {}; hl_next_covered(die, scopes->unit->entries, &covered);)
         for (size_t i = covered.first; i < covered.stop; i++)
             if (scopes->innermost[i] == outer) {
                 scopes->innermost[i] = scope;
@@ -41,7 +41,7 @@ static hl_id claim_entries(struct hl_scopes *scopes, Dwarf_Die *die, hl_id outer
 
 static bool may_hold_entries(struct hl_scopes *scopes, Dwarf_Die *block)
 {
-    return hl_next_covered(block, scopes->unit->entries, &(struct hl_covered){0}) ||
+    return hl_next_covered(block, scopes->unit->entries, &(struct hl_covered){}) ||
            (!dwarf_hasattr(block, DW_AT_low_pc) && !dwarf_hasattr(block, DW_AT_ranges));
 }
 
@@ -83,7 +83,7 @@ static bool find_tree(struct hl_unit *unit, Dwarf_Die *tree)
 {
     uint8_t type = 0;
 
-    dwarf_cu_info(unit->root.cu, NULL, &type, NULL, tree, NULL, NULL, NULL);
+    dwarf_cu_info(unit->root.cu, nullptr, &type, nullptr, tree, nullptr, nullptr, nullptr);
     if (type != DW_UT_skeleton)
         *tree = unit->root;
     return tree->addr;
@@ -92,7 +92,7 @@ static bool find_tree(struct hl_unit *unit, Dwarf_Die *tree)
 struct hl_scopes *hl_scopes_find(struct hl_dwarf *dwarf, struct hl_unit *unit)
 {
     struct hl_scopes *scopes = XCNEW(struct hl_scopes);
-    Dwarf_Die tree = {0};
+    Dwarf_Die tree = {};
 
     scopes->unit = unit;
     scopes->innermost = hl_new_ids(unit->entries.count);
@@ -122,7 +122,7 @@ void hl_scopes_free(struct hl_scopes *scopes)
 
 hl_dies hl_scopes_functions(const struct hl_scopes *scopes)
 {
-    hl_dies functions = {0};
+    hl_dies functions = {};
 
     HL_EACH(scope, scopes->found)
         if (scope->outer == HL_NONE)
@@ -134,14 +134,14 @@ size_t hl_scopes_frames(struct hl_scopes *scopes, size_t index, struct hl_source
 {
     const struct hl_location *outline = &scopes->unit->entries.at[index]->location;
     const struct hl_function *symbol = outline->frames[outline->depth - 1].function;
-    struct hl_source_frame frame = {0};
+    struct hl_source_frame frame = {};
     size_t depth = 0;
 
     for (hl_id id = scopes->innermost[index]; id != HL_NONE; id = scopes->found.at[id].outer) {
         struct scope *scope = &scopes->found.at[id];
         bool is_inlined = scope->outer != HL_NONE;
         frame.function =
-            hl_declared_function(&scopes->declarations, &scope->die, is_inlined ? NULL : symbol);
+            hl_declared_function(&scopes->declarations, &scope->die, is_inlined ? nullptr : symbol);
         if (frame.function)
             frames[depth++] = frame;
         else if (!is_inlined)

@@ -18,14 +18,14 @@ struct sequence {
 
 typedef HL_VECTOR(struct sequence) sequence_list;
 
-/* The start of the sequence whose address is set at MARK, not before LOWEST; or NULL. */
+/* The start of the sequence whose address is set at MARK, not before LOWEST; or nullptr. */
 static uint8_t *start_before(uint8_t *mark, const uint8_t *lowest)
 {
     for (uint8_t *at = mark; at >= lowest + sizeof end_sequence && mark - at <= LONGEST_PRELUDE;
          at--)
         if (memcmp(at - sizeof end_sequence, end_sequence, sizeof end_sequence) == 0)
             return at;
-    return NULL;
+    return nullptr;
 }
 
 /* Fails unless each address that is set starts a sequence. */
@@ -95,7 +95,7 @@ void hl_drop_other_sequences(struct hl_dwarf *dwarf, struct hl_unit *unit)
         return;
 
     uint8_t *program = table + fixed_size + header_size;
-    sequence_list sequences = {0};
+    sequence_list sequences = {};
     if (split(program, table + 4 + size, &sequences) && sequences.count > 1) {
         size = keep_needed(program, sequences, unit->entries) - (table + 4);
         memcpy(table, &size, sizeof size);

@@ -11,10 +11,10 @@
 enum { LARGEST_SOURCE = 256 << 20, LONGEST_SAVED_LINE = 500 };
 
 /* The clocks of a file server and a build host differ a little. */
-#define CLOCK_SLACK_NS (HL_NS_PER_S / 2)
+static constexpr uint64_t CLOCK_SLACK_NS = HL_NS_PER_S / 2;
 
 struct version {
-    char *text; /* NULL if there is no such file */
+    char *text; /* nullptr if there is no such file */
     size_t size;
     uint32_t crc;
     uint64_t modified_unix_ns;
@@ -23,7 +23,7 @@ struct version {
 static struct version read_version(const char *path)
 {
     struct stat status;
-    struct version version = {0};
+    struct version version = {};
     int file = hl_open_regular(path, &status);
 
     if (file < 0)
@@ -61,7 +61,7 @@ static void examine(const struct hl_symbols *symbols, struct hl_source *source)
 {
     const struct hl_symbol_options *options = &symbols->resolver->options;
     uint64_t built_unix_ns = symbols->identity.modified_unix_ns;
-    struct hl_strings candidates = {0};
+    struct hl_strings candidates = {};
 
     hl_add_moved_paths(&candidates, options->source_dirs, options->source_dir_count, source->file);
     hl_add_mapped_paths(&candidates, options, source->file);
@@ -105,7 +105,7 @@ enum hl_source_state hl_symbols_source_state(struct hl_symbols *symbols, const c
 const char *hl_symbols_source_line(struct hl_symbols *symbols, const char *file, unsigned line)
 {
     if (!file || !line)
-        return NULL;
+        return nullptr;
     const struct hl_source *source = examined_source(symbols, file);
     return line <= source->lines.count ? source->lines.at[line - 1]
                                        : hl_store_find_line(source, line);

@@ -5,7 +5,7 @@
 #include "symbols/store.h"
 
 /* Has payloads carry LINE of FILE and CONTEXT lines on either side, if the file that ran is here.
- * FILE may be NULL. */
+ * FILE may be nullptr. */
 void hl_save_source(struct hl_symbols *symbols, const char *file, unsigned line, unsigned context);
 
 #endif

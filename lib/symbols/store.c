@@ -39,15 +39,15 @@ void hl_store_free_module(struct hl_symbols *symbols)
     hl_map_free(&symbols->body_ids);
     hl_map_free(&symbols->source_ids);
     hl_strings_free(&symbols->strings);
-    obstack_free(&symbols->arena, NULL);
+    obstack_free(&symbols->arena, nullptr);
     free(symbols);
 }
 
-/* obstack.h aligns a pointer by adding it to NULL. */
-__attribute__((no_sanitize("pointer-overflow"))) void *hl_store_copy(struct hl_symbols *symbols,
-                                                                     const void *bytes, size_t size)
+/* obstack.h aligns a pointer by adding it to nullptr. */
+[[gnu::no_sanitize("pointer-overflow")]]
+void *hl_store_copy(struct hl_symbols *symbols, const void *bytes, size_t size)
 {
-    return size ? obstack_copy(&symbols->arena, bytes, size) : NULL;
+    return size ? obstack_copy(&symbols->arena, bytes, size) : nullptr;
 }
 
 struct hl_entry *hl_store_entry(struct hl_symbols *symbols, uint64_t address)
@@ -141,13 +141,13 @@ void hl_store_body(struct hl_symbols *symbols, const struct hl_body *body)
 const struct hl_entry *hl_store_find_entry(const struct hl_symbols *symbols, uint64_t address)
 {
     hl_id id = hl_map_get(&symbols->entry_ids, address, 0);
-    return id == HL_NONE ? NULL : symbols->entries.at[id];
+    return id == HL_NONE ? nullptr : symbols->entries.at[id];
 }
 
 struct hl_body *hl_store_find_body(const struct hl_symbols *symbols, uint64_t start)
 {
     hl_id id = hl_map_get(&symbols->body_ids, start, 0);
-    return id == HL_NONE ? NULL : symbols->bodies.at[id];
+    return id == HL_NONE ? nullptr : symbols->bodies.at[id];
 }
 
 void hl_store_source_line(struct hl_symbols *symbols, struct hl_source *source, unsigned number,
@@ -165,7 +165,7 @@ void hl_store_source_line(struct hl_symbols *symbols, struct hl_source *source, 
 const char *hl_store_find_line(const struct hl_source *source, unsigned number)
 {
     hl_id id = hl_map_get(&source->saved_by_number, number, 0);
-    return id == HL_NONE ? NULL : source->saved_lines.at[id].text;
+    return id == HL_NONE ? nullptr : source->saved_lines.at[id].text;
 }
 
 int hl_by_address(const void *left, const void *right)
@@ -200,7 +200,7 @@ void hl_sort_entries(struct hl_entries *entries)
 
 struct hl_entries hl_store_wanted(const struct hl_symbols *symbols)
 {
-    struct hl_entries wanted = {0};
+    struct hl_entries wanted = {};
 
     HL_EACH(entry, symbols->entries)
         if ((*entry)->wanted)

@@ -64,10 +64,10 @@ struct hl_source {
 struct hl_symbols {
     struct hl_resolver *resolver;
     const char *key;                    /* the same for equal identities */
-    struct hl_module_identity identity; /* its path is NULL if only payloads have named it */
+    struct hl_module_identity identity; /* its path is nullptr if only payloads have named it */
     enum hl_module_state state;
     uint64_t hits;
-    struct hl_binary *binary; /* NULL until it is first needed */
+    struct hl_binary *binary; /* nullptr until it is first needed */
 
     struct obstack arena;
     struct hl_strings strings;
@@ -112,7 +112,7 @@ void hl_store_body(struct hl_symbols *symbols, const struct hl_body *body);
 void hl_store_source_line(struct hl_symbols *symbols, struct hl_source *source, unsigned number,
                           const char *text);
 
-/* NULL if the store does not have it. */
+/* nullptr if the store does not have it. */
 const struct hl_entry *hl_store_find_entry(const struct hl_symbols *symbols, uint64_t address);
 struct hl_body *hl_store_find_body(const struct hl_symbols *symbols, uint64_t start);
 const char *hl_store_find_line(const struct hl_source *source, unsigned number);

@@ -18,7 +18,6 @@
 #include "base/error.h"
 #include "format/profile.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -48,7 +47,7 @@ struct hl_module_identity {
     uint8_t build_id[HL_MAX_BUILD_ID];
     size_t build_id_size;
     uint64_t file_size, modified_unix_ns;
-    const void *image; /* may be NULL */
+    const void *image; /* may be nullptr */
     size_t image_size;
 };
 
@@ -74,7 +73,7 @@ struct hl_function {
     const char *name;         /* "ns::Grid<double>::relax(int) const", "kernels::residual" */
     const char *short_name;   /* "ns::Grid::relax", "residual": no arguments of either kind */
     const char *linkage_name; /* as the linker knows it: "_ZN...", "mpi_send_" */
-    const char *file;         /* where it is defined, or NULL */
+    const char *file;         /* where it is defined, or nullptr */
     unsigned line;            /* or 0 */
     /* False for code without a symbol. Its three names are then "libm.so.6+0x1a2b0", with the start
      * of its unwind-table entry, or "libm.so.6+?" for all the code that has not even that. */
@@ -82,8 +81,8 @@ struct hl_function {
 };
 
 struct hl_source_frame {
-    const struct hl_function *function; /* never NULL */
-    const char *file; /* NULL if unknown. Within a module, equal paths are one pointer */
+    const struct hl_function *function; /* never nullptr */
+    const char *file; /* nullptr if unknown. Within a module, equal paths are one pointer */
     unsigned line;    /* 0 if unknown. In an outer frame, the line of the inlined call */
 };
 
@@ -104,7 +103,8 @@ struct hl_location {
     /* These two are known if it was wanted with hits. */
     struct hl_arithmetic arithmetic;
     bool spinning; /* next to an instruction that tells the CPU that this is a busy wait */
-    /* For the last byte of a call: the linkage name of what it calls, if that is fixed; or NULL. */
+    /* For the last byte of a call: the linkage name of what it calls, if that is fixed; or nullptr.
+     */
     const char *callee;
     size_t depth;                         /* at least 1 */
     const struct hl_source_frame *frames; /* innermost first; all but the last are inlined */
@@ -113,7 +113,7 @@ struct hl_location {
 struct hl_resolver;
 struct hl_symbols; /* of one module */
 
-/* OPTIONS may be NULL. */
+/* OPTIONS may be nullptr. */
 struct hl_resolver *hl_resolver_new(const struct hl_symbol_options *options);
 void hl_resolver_free(struct hl_resolver *resolver);
 
@@ -143,7 +143,7 @@ void hl_symbols_weigh_call(struct hl_symbols *symbols, uint64_t address, uint64_
  * More may be wanted, and this called again, afterwards. */
 void hl_resolver_run(struct hl_resolver *resolver);
 
-/* Never NULL: an address that is unknown, or was never wanted, is in an unnamed function. */
+/* Never nullptr: an address that is unknown, or was never wanted, is in an unnamed function. */
 const struct hl_location *hl_symbols_locate(struct hl_symbols *symbols, uint64_t address);
 
 const struct hl_module_identity *hl_symbols_identity(const struct hl_symbols *symbols);
@@ -151,7 +151,7 @@ enum hl_module_state hl_symbols_state(const struct hl_symbols *symbols);
 
 /* Why the module has no lines and what to do about it, as sentences that start with its name:
  * "liblammps.so.0 has no debug info. Rebuild it with -g or install its debug package."
- * NULL if it has lines, or if no user could give it any (the vDSO). */
+ * nullptr if it has lines, or if no user could give it any (the vDSO). */
 const char *hl_symbols_advice(struct hl_symbols *symbols);
 
 /* Calls EMIT with a payload for each module that has wanted addresses. It holds their locations,
@@ -163,8 +163,8 @@ void hl_resolver_encode(struct hl_resolver *resolver,
 
 struct hl_loop {
     uint64_t start, end;          /* from its first instruction to the end of its last */
-    const struct hl_loop *parent; /* the loop around it, or NULL */
-    const char *file;             /* or NULL */
+    const struct hl_loop *parent; /* the loop around it, or nullptr */
+    const char *file;             /* or nullptr */
     unsigned first_line, last_line;
     /* What the most sampled of its own arithmetic is like; floating-point work decides, if any. */
     struct hl_arithmetic arithmetic;
@@ -176,12 +176,12 @@ struct hl_instruction {
     uint64_t address;
     unsigned size;
     const char *text;     /* "addss  %xmm1,%xmm0" */
-    const char *mnemonic; /* "addss"; NULL if its arithmetic is all zero */
-    const char *file;     /* of the innermost inlined frame, or NULL */
+    const char *mnemonic; /* "addss"; nullptr if its arithmetic is all zero */
+    const char *file;     /* of the innermost inlined frame, or nullptr */
     unsigned line;
     uint64_t target; /* of a direct branch or call, or 0 */
     struct hl_arithmetic arithmetic;
-    const struct hl_loop *loop; /* the innermost, or NULL */
+    const struct hl_loop *loop; /* the innermost, or nullptr */
 };
 
 /* One machine-code function. */
@@ -194,15 +194,16 @@ struct hl_code {
 };
 
 /* The function around ADDRESS, which was wanted. It comes from a payload or else from the binary.
- * NULL if neither has it or no disassembler knows the machine; ERROR, unless NULL, then says so. */
+ * nullptr if neither has it or no disassembler knows the machine; ERROR, unless nullptr, then says
+ * so. */
 const struct hl_code *hl_symbols_code(struct hl_symbols *symbols, uint64_t address,
                                       struct hl_error *error);
 
-/* The same, but NULL for a cold function unless it has been asked for above. Payloads carry the hot
- * ones, so this is quick, and the same on every machine. */
+/* The same, but nullptr for a cold function unless it has been asked for above. Payloads carry the
+ * hot ones, so this is quick, and the same on every machine. */
 const struct hl_code *hl_symbols_hot_code(struct hl_symbols *symbols, uint64_t address);
 
-/* The innermost loop around ADDRESS; NULL if there is none, or no hot code to tell. */
+/* The innermost loop around ADDRESS; nullptr if there is none, or no hot code to tell. */
 const struct hl_loop *hl_symbols_loop(struct hl_symbols *symbols, uint64_t address);
 
 /* Source text. */
@@ -218,8 +219,8 @@ enum hl_source_state {
 /* FILE is as a frame, a loop or an instruction of this module names it. */
 enum hl_source_state hl_symbols_source_state(struct hl_symbols *symbols, const char *file);
 
-/* Line LINE of FILE, counted from 1 and without its line break; NULL if it cannot be had, or if
- * FILE is NULL. Under HL_SOURCE_SUSPECT, show it only with a warning. */
+/* Line LINE of FILE, counted from 1 and without its line break; nullptr if it cannot be had, or if
+ * FILE is nullptr. Under HL_SOURCE_SUSPECT, show it only with a warning. */
 const char *hl_symbols_source_line(struct hl_symbols *symbols, const char *file, unsigned line);
 
 #endif

@@ -72,7 +72,7 @@ static void answer_from_unwind_table(struct hl_symbol_batch *batch, const struct
             struct hl_text text = hl_binary_text(binary, start);
             if (start + entry.size <= text.address + text.size)
                 *symbol =
-                    (struct hl_symbol){symbol->address, start, entry.size, NULL, false, false};
+                    (struct hl_symbol){symbol->address, start, entry.size, nullptr, false, false};
         }
     }
 }
@@ -143,7 +143,7 @@ static void answer_from_tables(struct hl_symbol_batch *batch, const struct hl_bi
 /* A slot for a function that is chosen at load time has no symbol, only its chooser's address. */
 static void name_chosen_slots(struct hl_symbol_batch *slots, const struct hl_binary *binary)
 {
-    struct hl_symbol_batch choosers = {0};
+    struct hl_symbol_batch choosers = {};
 
     HL_EACH(slot, *slots)
         if (!slot->name && slot->start)
@@ -164,7 +164,7 @@ static void name_slots(struct hl_symbol_batch *slots, const struct hl_binary *bi
     struct hl_section imports = hl_section_named(elf, ".dynsym");
     struct hl_text symbols = hl_section_content(imports);
 
-    for (struct hl_section section = {0}; hl_next_section(elf, &section);) {
+    for (struct hl_section section = {}; hl_next_section(elf, &section);) {
         if (section.header->sh_type != SHT_RELA || !(section.header->sh_flags & SHF_ALLOC))
             continue;
         struct hl_text table = hl_section_content(section);
@@ -193,9 +193,9 @@ static uint64_t *find_slots(struct hl_symbol_batch *batch, struct hl_symbols *sy
     const struct hl_cpu *cpu = hl_cpu_of(symbols->identity.machine);
     uint64_t *slots = XCNEWVEC(uint64_t, batch->count);
 
-    for (struct hl_section section = {0};
+    for (struct hl_section section = {};
          cpu && hl_next_section(symbols->binary->code.elf, &section);) {
-        struct hl_text content = {0};
+        struct hl_text content = {};
         bool has_stubs = hl_starts_with_one_of(section.name, ".plt .iplt");
         if (has_stubs || hl_starts_with(section.name, ".got"))
             content = hl_section_content(section);
@@ -204,8 +204,8 @@ static uint64_t *find_slots(struct hl_symbol_batch *batch, struct hl_symbols *sy
             if (has_stubs &&
                 !cpu->stub_at(content, section.header->sh_entsize, symbol->address, &stub))
                 continue;
-            *symbol =
-                (struct hl_symbol){symbol->address, stub.start, stub.size, NULL, has_stubs, true};
+            *symbol = (struct hl_symbol){symbol->address, stub.start, stub.size,
+                                         nullptr,         has_stubs,  true};
             slots[symbol - batch->at] = stub.slot;
         }
     }
@@ -215,7 +215,7 @@ static uint64_t *find_slots(struct hl_symbol_batch *batch, struct hl_symbols *sy
 static void answer_from_relocations(struct hl_symbol_batch *batch, struct hl_symbols *symbols)
 {
     uint64_t *slot_addresses = find_slots(batch, symbols);
-    struct hl_symbol_batch slots = {0};
+    struct hl_symbol_batch slots = {};
 
     for (size_t i = 0; i < batch->count; i++)
         if (slot_addresses[i])

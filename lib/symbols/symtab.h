@@ -11,7 +11,7 @@
 struct hl_symbol {
     uint64_t address;     /* the question */
     uint64_t start, size; /* of the function around it; 0 if unknown */
-    const char *name;     /* or NULL. For a slot, the function whose address it holds */
+    const char *name;     /* or nullptr. For a slot, the function whose address it holds */
     bool is_stub;         /* it only jumps to the function that has the name */
     bool is_global;
 };

@@ -20,7 +20,7 @@ static Dwarf *open_dwarf(const struct hl_elf *original, struct hl_elf *file)
         strcmp(path, original->path) == 0 &&
         hl_timespec_ns(file->status.st_mtim) != hl_timespec_ns(original->status.st_mtim);
     free(path);
-    return file->elf && !is_replaced ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
+    return file->elf && !is_replaced ? dwarf_begin_elf(file->elf, DWARF_C_READ, nullptr) : nullptr;
 }
 
 static void open_shared_file(struct hl_dwarf *dwarf, const char *own_path)
@@ -36,7 +36,7 @@ static void open_shared_file(struct hl_dwarf *dwarf, const char *own_path)
                            real_path, name);
     struct hl_elf file =
         hl_elf_by_build_id(build_id, size, path, &dwarf->symbols->resolver->options);
-    dwarf->shared = file.elf ? open_dwarf(&file, &dwarf->shared_file) : NULL;
+    dwarf->shared = file.elf ? open_dwarf(&file, &dwarf->shared_file) : nullptr;
     if (dwarf->shared)
         dwarf_setalt(dwarf->dwarf, dwarf->shared);
     dwarf->incomplete = !dwarf->shared;
@@ -57,7 +57,7 @@ struct hl_dwarf *hl_dwarf_of(struct hl_symbols *symbols)
         if (dwarf->dwarf)
             open_shared_file(dwarf, file->path);
     }
-    return dwarf->dwarf ? dwarf : NULL;
+    return dwarf->dwarf ? dwarf : nullptr;
 }
 
 void hl_dwarf_close(struct hl_dwarf *dwarf)
@@ -110,7 +110,7 @@ static void describe_unit(struct hl_dwarf *dwarf, struct hl_unit *unit)
     Dwarf_Off next = 0;
 
     unit->offset = dwarf_dieoffset(&unit->root) - dwarf_cuoffset(&unit->root);
-    dwarf_nextcu(dwarf->dwarf, unit->offset, &next, NULL, NULL, NULL, NULL);
+    dwarf_nextcu(dwarf->dwarf, unit->offset, &next, nullptr, nullptr, nullptr, nullptr);
     unit->size = next > unit->offset ? next - unit->offset : 0;
     unit->folder = hl_dwarf_folder(&unit->root);
     hl_sort_entries(&unit->entries);
@@ -119,7 +119,7 @@ static void describe_unit(struct hl_dwarf *dwarf, struct hl_unit *unit)
 /* The units that .debug_aranges lists, by offset: 1 for those that hold some of ENTRIES, else 0. */
 static struct hl_map read_index(struct hl_dwarf *dwarf, struct hl_entries entries)
 {
-    struct hl_map index = {0};
+    struct hl_map index = {};
     Dwarf_Aranges *ranges;
     size_t count = 0;
 
@@ -140,16 +140,16 @@ static struct hl_map read_index(struct hl_dwarf *dwarf, struct hl_entries entrie
 struct hl_units hl_dwarf_units(struct hl_dwarf *dwarf, struct hl_entries entries)
 {
     struct hl_map index = read_index(dwarf, entries);
-    struct hl_units units = {0};
-    struct hl_unit unit = {0};
+    struct hl_units units = {};
+    struct hl_unit unit = {};
     bool *placed = XCNEWVEC(bool, entries.count);
     size_t left = entries.count;
 
-    for (Dwarf_CU *at = NULL;
-         left && dwarf_get_units(dwarf->dwarf, at, &at, NULL, NULL, &unit.root, NULL) == 0;) {
+    for (Dwarf_CU *at = nullptr; left && dwarf_get_units(dwarf->dwarf, at, &at, nullptr, nullptr,
+                                                         &unit.root, nullptr) == 0;) {
         if (hl_map_get(&index, dwarf_dieoffset(&unit.root), 0) == 0)
             continue;
-        for (struct hl_covered covered = {0}; hl_next_covered(&unit.root, entries, &covered);)
+        for (struct hl_covered covered = {}; hl_next_covered(&unit.root, entries, &covered);)
             for (size_t i = covered.first; i < covered.stop; placed[i++] = true)
                 if (!placed[i])
                     HL_PUSH(unit.entries, entries.at[i]);
@@ -157,7 +157,7 @@ struct hl_units hl_dwarf_units(struct hl_dwarf *dwarf, struct hl_entries entries
             left -= unit.entries.count;
             describe_unit(dwarf, &unit);
             HL_PUSH(units, unit);
-            unit = (struct hl_unit){0};
+            unit = (struct hl_unit){};
         }
     }
     hl_map_free(&index);
@@ -174,7 +174,7 @@ void hl_units_free(struct hl_units units)
 
 void hl_dwarf_forget(struct hl_dwarf *dwarf, struct hl_units kept)
 {
-    Dwarf *old = dwarf->dwarf, *new = dwarf_begin_elf(dwarf->file.elf, DWARF_C_READ, NULL);
+    Dwarf *old = dwarf->dwarf, *new = dwarf_begin_elf(dwarf->file.elf, DWARF_C_READ, nullptr);
 
     if (!new)
         return;
@@ -197,12 +197,12 @@ const char *hl_dwarf_path(struct hl_dwarf *dwarf, const char *folder, const char
     struct hl_strings *strings = &dwarf->symbols->strings;
 
     if (!name || strcmp(name, "???") == 0)
-        return NULL;
+        return nullptr;
     hl_id *id = hl_map_slot(&dwarf->path_ids, (uintptr_t)name, (uintptr_t)folder);
     if (*id == HL_NONE) {
         /* The unit's folder is already in front of the names of the files that lie right in it. */
         bool is_joined = folder && hl_starts_with(name, folder) && name[strlen(folder)] == '/';
-        const char *path = hl_join_path(strings, is_joined ? NULL : folder, name);
+        const char *path = hl_join_path(strings, is_joined ? nullptr : folder, name);
         *id = hl_intern_id(strings, path, strlen(path));
     }
     return strings->texts.at[*id];

@@ -12,7 +12,7 @@ typedef HL_VECTOR(Dwarf_Die) hl_dies;
 struct hl_unit {
     Dwarf_Die root;
     uint64_t offset, size;     /* in .debug_info */
-    const char *folder;        /* where it was compiled, or NULL */
+    const char *folder;        /* where it was compiled, or nullptr */
     struct hl_entries entries; /* those that lie in it, by address */
 };
 
@@ -29,7 +29,7 @@ struct hl_dwarf {
     struct hl_map path_ids;
 };
 
-/* That of the module's open binary; NULL if it cannot be read. */
+/* That of the module's open binary; nullptr if it cannot be read. */
 struct hl_dwarf *hl_dwarf_of(struct hl_symbols *symbols);
 void hl_dwarf_close(struct hl_dwarf *dwarf);
 
@@ -57,7 +57,7 @@ struct hl_text hl_dwarf_section(const struct hl_dwarf *dwarf, const char *name);
 /* The module's own copy of the whole path, for a NAME that libdw gave in a unit from FOLDER. */
 const char *hl_dwarf_path(struct hl_dwarf *dwarf, const char *folder, const char *name);
 
-/* NULL if ROOT, a unit's, does not say where it was compiled. */
+/* nullptr if ROOT, a unit's, does not say where it was compiled. */
 const char *hl_dwarf_folder(Dwarf_Die *root);
 
 /* Linkers mark dropped code with the addresses 0 and 1, where an ELF header lies. */

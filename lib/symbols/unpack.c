@@ -22,12 +22,12 @@ static bool is_compressed(const struct hl_elf *file)
     return header && header->sh_flags & SHF_COMPRESSED;
 }
 
-/* NULL if it is to have none. */
+/* nullptr if it is to have none. */
 static char *path_of_copy(const struct hl_elf *file)
 {
     return is_compressed(file) && file->status.st_size <= LARGEST_PACKED_FILE
                ? hl_cache_path(file, ".dwarf")
-               : NULL;
+               : nullptr;
 }
 
 static bool is_needed(const char *name)
@@ -43,7 +43,7 @@ static bool inflate_section(Elf_Scn *section, Elf64_Shdr *header, Elf_Data *data
                             block_list *memory)
 {
     const Elf64_Chdr *packing = elf64_getchdr(section);
-    const Elf_Data *packed = elf_rawdata(section, NULL);
+    const Elf_Data *packed = elf_rawdata(section, nullptr);
 
     if (!packing || !packed || packing->ch_type != ELFCOMPRESS_ZLIB ||
         packing->ch_size / MOST_INFLATION > packed->d_size)
@@ -56,7 +56,7 @@ static bool inflate_section(Elf_Scn *section, Elf64_Shdr *header, Elf_Data *data
     bool sound =
         inflater && libdeflate_zlib_decompress(inflater, (char *)packed->d_buf + sizeof *packing,
                                                packed->d_size - sizeof *packing, data->d_buf,
-                                               data->d_size, NULL) == LIBDEFLATE_SUCCESS;
+                                               data->d_size, nullptr) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(inflater);
     return sound;
 }
@@ -87,7 +87,7 @@ static bool copy_section(Elf *from, Elf_Scn *section, Elf *to, block_list *memor
         return true;
     if (original->sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0)
         return false;
-    const Elf_Data *content = elf_getdata(section, NULL);
+    const Elf_Data *content = elf_getdata(section, nullptr);
     *header = *elf64_getshdr(section);
     if (content)
         *data = *content;
@@ -97,16 +97,16 @@ static bool copy_section(Elf *from, Elf_Scn *section, Elf *to, block_list *memor
 static bool write_copy(const char *packed_path, int descriptor)
 {
     struct hl_elf packed = hl_elf_open(packed_path);
-    Elf *copy = elf_begin(descriptor, ELF_C_WRITE, NULL);
+    Elf *copy = elf_begin(descriptor, ELF_C_WRITE, nullptr);
     Elf64_Ehdr *header = elf64_newehdr(copy);
     bool sound = packed.elf && header;
-    block_list memory = {0};
+    block_list memory = {};
 
     if (sound) {
         *header = *elf64_getehdr(packed.elf);
         header->e_phnum = header->e_phoff = 0;
     }
-    for (Elf_Scn *section = NULL; sound && (section = elf_nextscn(packed.elf, section));)
+    for (Elf_Scn *section = nullptr; sound && (section = elf_nextscn(packed.elf, section));)
         sound = copy_section(packed.elf, section, copy, &memory);
     sound = sound && elf_update(copy, ELF_C_WRITE) >= 0;
     elf_end(copy);

@@ -39,8 +39,8 @@ static unsigned usable_cores(void)
 /* Every worker deals out the units in the same way: each to the share that has least so far. */
 static struct hl_units units_of(const struct share *share, struct hl_units all)
 {
-    struct hl_units own = {0};
-    uint64_t loads[MOST_WORKERS] = {0};
+    struct hl_units own = {};
+    uint64_t loads[MOST_WORKERS] = {};
 
     HL_EACH(unit, all) {
         unsigned lightest = 0;
@@ -57,7 +57,7 @@ static struct hl_units units_of(const struct share *share, struct hl_units all)
 static void settle_strays(struct hl_entries entries, struct hl_units all,
                           struct hl_entries *answers)
 {
-    struct hl_map placed = {0};
+    struct hl_map placed = {};
 
     HL_EACH(unit, all)
         HL_EACH(entry, unit->entries)
@@ -75,8 +75,8 @@ static bool work(const struct share *share)
 {
     struct hl_symbols *symbols = share->task->symbols;
     struct hl_dwarf *dwarf = hl_dwarf_of(symbols);
-    struct hl_entries answers = {0};
-    struct hl_bodies bodies = {0};
+    struct hl_entries answers = {};
+    struct hl_bodies bodies = {};
 
     if (!dwarf)
         return false;
@@ -113,7 +113,7 @@ static bool take_result(const struct share *share)
 {
     off_t size = lseek(share->result, 0, SEEK_END);
     uint8_t *result =
-        size > 1 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, share->result, 0) : MAP_FAILED;
+        size > 1 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, share->result, 0) : MAP_FAILED;
     struct hl_error unwanted;
 
     if (result == MAP_FAILED)
@@ -129,7 +129,7 @@ static bool take_result(const struct share *share)
 
 static void finish(const struct share *share)
 {
-    while (share->worker > 0 && waitpid(share->worker, NULL, 0) < 0 && errno == EINTR)
+    while (share->worker > 0 && waitpid(share->worker, nullptr, 0) < 0 && errno == EINTR)
         continue;
     if (share->worker > 0 && !take_result(share))
         hl_say("cannot read the debug info of %s", share->task->symbols->identity.path);
@@ -150,7 +150,7 @@ static unsigned share_count(const struct hl_task *task, unsigned cores)
 void hl_run_tasks(const struct hl_task *tasks, size_t count)
 {
     unsigned cores = usable_cores();
-    share_list shares = {0};
+    share_list shares = {};
     size_t finished = 0;
 
     for (size_t i = 0; i < count; i++)

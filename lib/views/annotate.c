@@ -85,12 +85,12 @@ static void print_heading(struct hl_listing *listing)
 static void print_loops(struct hl_listing *listing, const struct hl_annotated_code *part)
 {
     const struct hl_code *code =
-        hl_symbols_code(listing->symbols, part->addresses.at->address, NULL);
-    uint64_t *weights = code ? XCNEWVEC(uint64_t, code->loop_count) : NULL;
+        hl_symbols_code(listing->symbols, part->addresses.at->address, nullptr);
+    uint64_t *weights = code ? XCNEWVEC(uint64_t, code->loop_count) : nullptr;
 
     HL_EACH(sampled, part->addresses) {
         const struct hl_loop *loop =
-            code ? hl_symbols_loop(listing->symbols, sampled->address) : NULL;
+            code ? hl_symbols_loop(listing->symbols, sampled->address) : nullptr;
         if (loop)
             weights[loop - code->loops] += sampled->cost.self;
     }

@@ -62,7 +62,7 @@ static void add_call(struct hl_grid *grid, struct hl_labels *labels, const struc
 static void print_calls(struct hl_terminal *out, struct hl_labels *labels,
                         const struct hl_table *table, size_t shown, const char *title)
 {
-    struct hl_grid grid = {0};
+    struct hl_grid grid = {};
 
     hl_grid_column(&grid, HL_FIT_RIGHT, "share");
     hl_grid_column(&grid, HL_FIT_RIGHT, "total");

@@ -11,7 +11,7 @@ struct hl_scale hl_job_scale(const struct hl_model *model, enum hl_measure measu
 {
     if (hl_measure_is_blocked(measure))
         return (struct hl_scale){.largest = (double)model->blocked_weight};
-    return (struct hl_scale){.events = model->event != NULL, .largest = (double)model->weight};
+    return (struct hl_scale){.events = model->event != nullptr, .largest = (double)model->weight};
 }
 
 struct hl_scale hl_rank_scale(const struct hl_model *model, enum hl_measure measure)
@@ -63,18 +63,18 @@ void hl_spread_cells(struct hl_grid *grid, const struct hl_model *model, struct 
         struct hl_figure figure = hl_show_weight(scale, weights[i]);
         if (i + 1 < HL_COUNT_OF(weights)) /* one unit is enough for the three */
             *strchrnul(figure.text, ' ') = '\0';
-        hl_grid_text(grid, HL_PLAIN, spread->max ? figure.text : NULL);
+        hl_grid_text(grid, HL_PLAIN, spread->max ? figure.text : nullptr);
     }
     if (spread->max)
         hl_grid_cell(grid, HL_DIM, "%u", model->ranks.at[spread->max_rank].number);
     else
-        hl_grid_text(grid, HL_DIM, NULL);
+        hl_grid_text(grid, HL_DIM, nullptr);
 }
 
 void hl_print_heading(struct hl_terminal *out, const struct hl_model *model, const char *title)
 {
     struct hl_figure weight = hl_show_weight(hl_job_scale(model, HL_SELF), (double)model->weight);
-    struct hl_sentence heading = {0};
+    struct hl_sentence heading = {};
 
     hl_sentence_add(&heading, "%s: %s %s%s in %s", title, model->weight ? weight.text : "no",
                     model->weight && !model->event ? "of " : "",
@@ -138,7 +138,8 @@ void hl_json_function(json_t *record, const struct hl_model *model, hl_id id, bo
     hl_json_string(record, "function", hl_function_name(model, id, full_names));
     hl_json_string(record, "full_name", hl_function_name(model, id, true));
     hl_json_string(record, "module",
-                   id == HL_NONE ? NULL : model->modules.at[model->functions.at[id].module].name);
+                   id == HL_NONE ? nullptr
+                                 : model->modules.at[model->functions.at[id].module].name);
 }
 
 void hl_json_place(json_t *record, const char *file, uint32_t line)

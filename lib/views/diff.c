@@ -53,12 +53,11 @@ static const struct hl_loop *main_loop(const struct page *page, const struct hl_
 
     if (row && page->diff->options.by == HL_BY_FUNCTION)
         return hl_hottest_loop(page->diff->tables[side].model, row->function);
-    return row ? row->loop : NULL;
+    return row ? row->loop : nullptr;
 }
 
 static struct hl_figure verdict_on(const struct page *page, const struct hl_change *change)
 {
-
     if (change->significant)
         return show_ratio(page, (double)change->amounts[HL_BEFORE].weight,
                           (double)change->amounts[HL_AFTER].weight);
@@ -90,11 +89,11 @@ static void add_place(struct hl_grid *grid, struct page *page, const struct hl_c
 
     bool has_place = page->diff->options.by == HL_BY_LINE || row->loop;
 
-    hl_grid_text(grid, HL_CODE, has_place ? place : NULL);
+    hl_grid_text(grid, HL_CODE, has_place ? place : nullptr);
     if (has_place && before && before->line != row->line)
         hl_grid_cell(grid, HL_DIM, "%u", before->line);
     else
-        hl_grid_text(grid, HL_DIM, NULL);
+        hl_grid_text(grid, HL_DIM, nullptr);
 }
 
 static void add_change(struct hl_grid *grid, struct page *page, const struct hl_change *change)
@@ -109,8 +108,8 @@ static void add_change(struct hl_grid *grid, struct page *page, const struct hl_
         add_place(grid, page, change);
     } else {
         hl_grid_text(grid, HL_BOLD, "in all");
-        hl_grid_text(grid, HL_PLAIN, NULL);
-        hl_grid_text(grid, HL_PLAIN, NULL);
+        hl_grid_text(grid, HL_PLAIN, nullptr);
+        hl_grid_text(grid, HL_PLAIN, nullptr);
     }
     hl_grid_text(grid, style_of(change), verdict_on(page, change).text);
 }
@@ -138,7 +137,7 @@ static void print_title(struct page *page)
 
 static void print_changes(struct page *page, size_t shown)
 {
-    struct hl_grid grid = {0};
+    struct hl_grid grid = {};
 
     hl_grid_column(&grid, HL_FIT_RIGHT, "before");
     hl_grid_column(&grid, HL_FIT_RIGHT, "after");
@@ -170,7 +169,7 @@ static void print_conclusion(struct page *page, size_t significant, size_t shown
     for (size_t i = 0; i < HL_MIN(significant, shown); i++)
         print_vectorisation(page, &diff->changes.at[i]);
 
-    struct hl_sentence note = {0};
+    struct hl_sentence note = {};
     hl_sentence_add(&note, "Noise is sampling error plus %g%% for run-to-run variation (--noise).",
                     100 * diff->options.variation);
     if (shown < diff->changes.count)

@@ -20,7 +20,7 @@ static void add_figures(json_t *record, const struct hl_diff *diff, const struct
 
 static const char *loop_label(const struct hl_row *row)
 {
-    return row && row->loop ? row->loop->label : NULL;
+    return row && row->loop ? row->loop->label : nullptr;
 }
 
 static json_t *make_record(size_t index, const void *context)

@@ -40,7 +40,7 @@ void hl_grid_text(struct hl_grid *grid, enum hl_style style, const char *text)
 void hl_grid_end_row(struct hl_grid *grid)
 {
     while (grid->cells.count % grid->columns.count)
-        hl_grid_text(grid, HL_PLAIN, NULL);
+        hl_grid_text(grid, HL_PLAIN, nullptr);
 }
 
 static void measure(struct hl_grid *grid)
@@ -74,10 +74,10 @@ static int table_width(const struct hl_grid *grid, bool when_narrowed)
     return width;
 }
 
-/* The widest, where a name may be half as wide again as other text. NULL if none can narrow. */
+/* The widest, where a name may be half as wide again as other text. nullptr if none can narrow. */
 static struct hl_grid_column *column_to_narrow(struct hl_grid *grid)
 {
-    struct hl_grid_column *best = NULL;
+    struct hl_grid_column *best = nullptr;
     int best_size = 0;
 
     HL_EACH(column, grid->columns) {
@@ -143,5 +143,5 @@ void hl_grid_print(struct hl_grid *grid, struct hl_terminal *out)
         free(column->title);
     free(grid->columns.at);
     free(grid->cells.at);
-    *grid = (struct hl_grid){0};
+    *grid = (struct hl_grid){};
 }

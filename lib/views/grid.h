@@ -33,8 +33,9 @@ void hl_grid_optional_column(struct hl_grid *grid, enum hl_fit fit, const char *
 /* The same for the column that was added last, if CONDITION holds. */
 void hl_grid_optional_if(struct hl_grid *grid, bool condition);
 
-void hl_grid_cell(struct hl_grid *grid, enum hl_style style, const char *format, ...) HL_PRINTS(3);
-void hl_grid_text(struct hl_grid *grid, enum hl_style style, const char *text); /* may be NULL */
+[[gnu::format(printf, 3, 4)]]
+void hl_grid_cell(struct hl_grid *grid, enum hl_style style, const char *format, ...);
+void hl_grid_text(struct hl_grid *grid, enum hl_style style, const char *text); /* may be nullptr */
 
 /* Fills the rest of the row, if any, with empty cells. */
 void hl_grid_end_row(struct hl_grid *grid);

@@ -46,13 +46,13 @@ static void sort_and_add_up(row_list *rows)
 
 static row_list sampled_rows(const struct hl_model *model, struct hl_range samples)
 {
-    row_list rows = {0};
+    row_list rows = {};
 
     HL_EACH_IN(sample, model->samples, samples) {
         const struct hl_site *site = &model->sites.at[model->stacks.at[sample->stack].site];
         if (sample->hits && !sample->blocked)
             HL_PUSH(rows, (struct row){&model->modules.at[site->module], site->address,
-                                       sample->hits, NULL});
+                                       sample->hits, nullptr});
     }
     sort_and_add_up(&rows);
     return rows;
@@ -61,7 +61,7 @@ static row_list sampled_rows(const struct hl_model *model, struct hl_range sampl
 /* Returns how many functions cannot be listed; ERROR then has the cause for one. */
 static size_t add_unsampled_rows(row_list *rows, struct hl_error *error)
 {
-    const struct hl_module *module = NULL;
+    const struct hl_module *module = nullptr;
     uint64_t start = 0;
     size_t unlisted = 0;
 
@@ -129,7 +129,7 @@ static void print_title(FILE *stream, const struct hl_model *model,
 static void print_module(FILE *stream, const struct hl_module *module, double share)
 {
     const struct hl_module_identity *identity = hl_symbols_identity(module->symbols);
-    const char *advice = share >= HOT_MODULE ? hl_symbols_advice(module->symbols) : NULL;
+    const char *advice = share >= HOT_MODULE ? hl_symbols_advice(module->symbols) : nullptr;
 
     fputs("# module ", stream);
     print_text(stream, module->path, 0);
@@ -179,7 +179,7 @@ void hl_print_hits(FILE *stream, const struct hl_model *model, const struct hl_p
     row_list rows = sampled_rows(model, process->samples);
 
     if (all)
-        add_unsampled_rows(&rows, NULL);
+        add_unsampled_rows(&rows, nullptr);
     print_title(stream, model, process);
     for (const struct row *row = rows.at; rows.count && row < rows.at + rows.count;)
         row = print_module_rows(stream, row, rows.at + rows.count, process->hits);

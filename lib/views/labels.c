@@ -21,7 +21,7 @@ static size_t namespace_length(const char *name)
 /* By Boyer and Moore's majority vote, among the functions that have a namespace. */
 static const char *usual_namespace(struct hl_labels *labels)
 {
-    const char *leader = NULL;
+    const char *leader = nullptr;
     size_t leader_length = 0, lead = 0;
 
     HL_EACH(function, labels->model->functions) {
@@ -37,13 +37,13 @@ static const char *usual_namespace(struct hl_labels *labels)
         else
             lead--;
     }
-    return lead > 2 ? hl_intern_bytes(&labels->strings, leader, leader_length) : NULL;
+    return lead > 2 ? hl_intern_bytes(&labels->strings, leader, leader_length) : nullptr;
 }
 
 static void find_overloads(struct hl_labels *labels)
 {
     const struct hl_model *model = labels->model;
-    struct hl_map first = {0};
+    struct hl_map first = {};
 
     for (hl_id id = 0; id < model->functions.count; id++) {
         uintptr_t name = (uintptr_t)model->functions.at[id].short_name;
@@ -102,7 +102,7 @@ const char *hl_function_label(struct hl_labels *labels, hl_id id)
 const char *hl_function_name(const struct hl_model *model, hl_id function, bool full)
 {
     if (function == HL_NONE)
-        return NULL;
+        return nullptr;
     return full ? model->functions.at[function].name : model->functions.at[function].short_name;
 }
 
@@ -121,5 +121,5 @@ const char *hl_labels_note(struct hl_labels *labels)
 {
     return labels->namespace_omitted
                ? hl_intern_format(&labels->strings, "Namespace %s omitted.", labels->namespace)
-               : NULL;
+               : nullptr;
 }

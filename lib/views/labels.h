@@ -8,7 +8,7 @@
 struct hl_labels {
     const struct hl_model *model;
     bool full_names;
-    const char *namespace; /* "LAMMPS_NS::", if most functions are in one; else NULL */
+    const char *namespace; /* "LAMMPS_NS::", if most functions are in one; else nullptr */
     bool namespace_omitted;
     struct hl_map overloaded; /* short names that stand for several functions */
     struct hl_strings strings;
@@ -24,15 +24,16 @@ void hl_labels_free(struct hl_labels *labels);
  * are long or not needed to tell overloads apart. "" for HL_NONE. */
 const char *hl_function_label(struct hl_labels *labels, hl_id function);
 
-/* For CSV and JSON, where a name does not depend on what else ran. NULL for HL_NONE. */
+/* For CSV and JSON, where a name does not depend on what else ran. nullptr for HL_NONE. */
 const char *hl_function_name(const struct hl_model *model, hl_id function, bool full);
 
-/* "solver.c:44", "solver.c:44-45"; "" if FILE is NULL. LAST_LINE may be 0. It lasts as LABELS do.
+/* "solver.c:44", "solver.c:44-45"; "" if FILE is nullptr. LAST_LINE may be 0. It lasts as LABELS
+ * do.
  */
 const char *hl_place_label(struct hl_labels *labels, const char *file, uint32_t line,
                            uint32_t last_line);
 
-/* "Namespace LAMMPS_NS:: omitted." if a label so far has done so; else NULL. */
+/* "Namespace LAMMPS_NS:: omitted." if a label so far has done so; else nullptr. */
 const char *hl_labels_note(struct hl_labels *labels);
 
 #endif

@@ -76,7 +76,7 @@ static void print_bars(struct hl_terminal *out, const struct hl_loop *loop)
     hl_move_to(out, start + DEEPEST_INDENT + 1);
 }
 
-/* BEFORE is the row above, or NULL. A line is named where it begins. */
+/* BEFORE is the row above, or nullptr. A line is named where it begins. */
 static void print_row(struct hl_listing *listing, const struct hl_instruction *instruction,
                       const struct hl_instruction *before, struct hl_self_and_total cost)
 {
@@ -84,7 +84,7 @@ static void print_row(struct hl_listing *listing, const struct hl_instruction *i
     const struct hl_loop *loop = instruction->loop;
 
     if (loop && loop->start == instruction->address) {
-        hl_print_listed_cost(listing, (struct hl_self_and_total){0});
+        hl_print_listed_cost(listing, (struct hl_self_and_total){});
         hl_print(out, HL_CODE, "loop at %s\n", hl_describe_loop(listing, loop));
     }
     enum hl_style style = hl_print_listed_cost(listing, cost);
@@ -107,7 +107,7 @@ static void print_row(struct hl_listing *listing, const struct hl_instruction *i
 static void print_rows(struct hl_listing *listing, const struct hl_code *code,
                        const struct row *rows)
 {
-    const struct hl_instruction *before = NULL;
+    const struct hl_instruction *before = nullptr;
 
     for (size_t i = 0; i < code->instruction_count; i++) {
         const struct hl_instruction *instruction = &code->instructions[i];
@@ -116,7 +116,7 @@ static void print_rows(struct hl_listing *listing, const struct hl_code *code,
             continue;
         if (before && before + 1 != instruction) {
             hl_print_listing_gap(listing);
-            before = NULL;
+            before = nullptr;
         }
         print_row(listing, instruction, before, rows[i].cost);
         before = instruction;

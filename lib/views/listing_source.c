@@ -35,7 +35,7 @@ static void print_lines(struct hl_listing *listing, struct excerpt *excerpt, uin
         if (excerpt->printed && number > excerpt->printed + 1 && text)
             hl_print_listing_gap(listing);
         enum hl_style style = hl_print_listed_cost(
-            listing, is_sampled ? excerpt->next->cost : (struct hl_self_and_total){0});
+            listing, is_sampled ? excerpt->next->cost : (struct hl_self_and_total){});
         hl_print(listing->out, HL_DIM, "%5u | ", (unsigned)number);
         print_with_tabs(listing->out, style, text ? text : "");
         excerpt->printed = number;

@@ -56,8 +56,8 @@ void hl_add_unsampled(struct hl_sentence *note, const struct hl_model *model)
 void hl_print_footnotes(struct hl_terminal *out, struct hl_labels *labels, bool about_lines)
 {
     const struct hl_model *model = labels->model;
-    struct hl_sentence notes = {0};
-    struct hl_findings findings = {0};
+    struct hl_sentence notes = {};
+    struct hl_findings findings = {};
 
     if (hl_labels_note(labels))
         hl_sentence_add(&notes, "%s", hl_labels_note(labels));

@@ -7,7 +7,8 @@
 #include "views/sentence.h"
 
 /* A dim, indented paragraph. */
-void hl_print_note(struct hl_terminal *out, const char *format, ...) HL_PRINTS(2);
+[[gnu::format(printf, 2, 3)]]
+void hl_print_note(struct hl_terminal *out, const char *format, ...);
 
 /* The same for NOTE, unless it is empty. Leaves it empty. */
 void hl_finish_note(struct hl_terminal *out, struct hl_sentence *note);

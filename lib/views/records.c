@@ -50,7 +50,7 @@ void hl_json_print(json_t *document, FILE *stream)
 static void print_csv_text(FILE *stream, const char *text)
 {
     char first = text[strspn(text, " ")];
-    bool quoted = strpbrk(text, ",;\"") != NULL; /* some locales' spreadsheets split at ';' */
+    bool quoted = strpbrk(text, ",;\"") != nullptr; /* some locales' spreadsheets split at ';' */
 
     if (quoted)
         putc_unlocked('"', stream);

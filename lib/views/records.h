@@ -3,14 +3,13 @@
 #define HL_VIEWS_RECORDS_H
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
 enum hl_view_format { HL_AS_TEXT, HL_AS_CSV, HL_AS_JSON };
 #define HL_VIEW_FORMATS "text|csv|json"
 
-/* A JSON string whatever bytes TEXT holds; null for NULL. */
+/* A JSON string whatever bytes TEXT holds; null for nullptr. */
 json_t *hl_json_text(const char *text);
 
 /* Null unless NUMBER is finite. */
@@ -27,7 +26,7 @@ void hl_json_print(json_t *document, FILE *stream);
 /* Returns a new flat object, with the same fields in the same order for every row. For the CSV
  * header it is asked for row HL_HEADER_ROW, whose values do not matter. */
 typedef json_t *hl_record_maker(size_t row, const void *context);
-#define HL_HEADER_ROW ((size_t)-1)
+static constexpr size_t HL_HEADER_ROW = SIZE_MAX;
 
 /* JSON is the object HEAD, which is freed, with the array "rows" added. CSV (RFC 4180) has the rows
  * alone; null is an empty cell, and text that a spreadsheet would run as a formula gets a leading

@@ -30,7 +30,7 @@ static const char *sort_name(const struct hl_table *table, const struct hl_row *
     case HL_BY_LOOP:
         if (row->file)
             return row->file;
-        /* fall through */
+        [[fallthrough]];
     default:
         return model->functions.at[row->function].short_name;
     }
@@ -93,7 +93,8 @@ static bool is_of_code(enum hl_table_kind by)
     return by != HL_BY_THREAD && by != HL_BY_RANK && by != HL_BY_REGION;
 }
 
-/* Prints TITLE, unless NULL, and the table. If that has no rows, prints nothing and returns false.
+/* Prints TITLE, unless nullptr, and the table. If that has no rows, prints nothing and returns
+ * false.
  */
 static bool print_table(struct hl_terminal *out, struct hl_labels *labels,
                         const struct hl_report_options *options, const char *title)
@@ -126,7 +127,7 @@ static bool print_section(struct hl_terminal *out, struct hl_labels *labels,
     if (options->table.by != HL_BY_CALL_SITE)
         return print_table(out, labels, options, title);
     in_all.table.by = HL_BY_CALL;
-    return print_table(out, labels, &in_all, title) && print_table(out, labels, options, NULL);
+    return print_table(out, labels, &in_all, title) && print_table(out, labels, options, nullptr);
 }
 
 static const char *why_empty(const struct hl_model *model, const struct hl_table_options *options)
@@ -162,7 +163,7 @@ static void print_text(FILE *stream, const struct hl_model *model, struct hl_rep
 
     hl_print_heading(&out, model, title_of(&options.table));
     if (!is_of_code(by) || !hl_measure_is_blocked(options.table.measure))
-        printed = print_section(&out, &labels, &options, NULL);
+        printed = print_section(&out, &labels, &options, nullptr);
     blocked.table.measure = options.table.measure == HL_TOTAL ? HL_BLOCKED_TOTAL : HL_BLOCKED_SELF;
     if (is_of_code(by) && model->blocked_hits)
         printed |= print_section(&out, &labels, &blocked,

@@ -13,7 +13,7 @@ struct hl_report_options {
     enum hl_view_format format;
 };
 
-#define HL_USUAL_LIMIT ((size_t)-1)
+static constexpr size_t HL_USUAL_LIMIT = SIZE_MAX;
 
 void hl_print_report(FILE *stream, const struct hl_model *model,
                      const struct hl_report_options *options);

@@ -17,11 +17,11 @@ static void add_thread_name(struct hl_sheet *sheet, const struct hl_thread *thre
     if (one_rank && model->processes.count > 1)
         hl_grid_cell(grid, HL_DIM, "%u", model->processes.at[thread->process].record.pid);
     else
-        hl_grid_text(grid, HL_DIM, NULL);
+        hl_grid_text(grid, HL_DIM, nullptr);
     if (one_rank && !pooled)
         hl_grid_cell(grid, HL_DIM, "%u", thread->tid);
     else
-        hl_grid_text(grid, HL_DIM, NULL);
+        hl_grid_text(grid, HL_DIM, nullptr);
 }
 
 void hl_print_thread_table(struct hl_sheet *sheet)
@@ -57,7 +57,7 @@ void hl_print_thread_table(struct hl_sheet *sheet)
                 hl_weight_cell(grid, model, hl_activity_measure(activity),
                                row->activities[activity]);
             else
-                hl_grid_text(grid, HL_PLAIN, NULL);
+                hl_grid_text(grid, HL_PLAIN, nullptr);
     }
     hl_finish_sheet(sheet, shown);
 }
@@ -72,11 +72,11 @@ static void add_region(struct hl_sheet *sheet, const struct hl_row *row, struct 
         hl_grid_text(grid, HL_DIM, "(outside regions)");
     else
         hl_grid_text(grid, HL_PLAIN, model->regions.at[row->id].path);
-    hl_grid_text(grid, HL_PLAIN, row->entries ? hl_show_count(row->entries).text : NULL);
+    hl_grid_text(grid, HL_PLAIN, row->entries ? hl_show_count(row->entries).text : nullptr);
     hl_grid_text(grid, HL_PLAIN,
-                 row->entries ? hl_show_ns(row->elapsed_ns / row->entries).text : NULL);
+                 row->entries ? hl_show_ns(row->elapsed_ns / row->entries).text : nullptr);
     hl_grid_text(grid, HL_PLAIN,
-                 row->entries ? hl_show_weight(elapsed, (double)row->elapsed_ns).text : NULL);
+                 row->entries ? hl_show_weight(elapsed, (double)row->elapsed_ns).text : nullptr);
     hl_spread_cells(grid, model, of_rank, &row->cost.spread);
     hl_share_cell(grid, hl_share_of(model, HL_TOTAL, row->cost.of[HL_TOTAL].weight));
     hl_weight_cell(grid, model, HL_TOTAL, row->cost.of[HL_TOTAL].weight);
@@ -91,7 +91,7 @@ void hl_print_region_table(struct hl_sheet *sheet)
     const struct hl_table *table = sheet->table;
     size_t shown = hl_rows_within(table->rows.count, sheet->limit, HL_AS_TEXT);
     struct hl_grid *grid = &sheet->grid;
-    struct hl_scale elapsed = {0};
+    struct hl_scale elapsed = {};
 
     hl_grid_column(grid, HL_FIT_PATH, "region");
     hl_grid_column(grid, HL_FIT_RIGHT, "count");

@@ -47,11 +47,11 @@ static void add_rank(struct rank_sheet *ranks, const struct hl_row *row)
         hl_grid_text(grid, HL_PLAIN,
                      ranks->of[activity].spread.max
                          ? show(model, activity, (double)row->activities[activity]).text
-                         : NULL);
+                         : nullptr);
     hl_grid_text(grid, HL_DIM, model->processes.at[rank->processes.first].notes[HL_NOTE_HOST].at);
     HL_EACH_IN(process, model->processes, rank->processes)
         peak_bytes = HL_MAX(peak_bytes, process->record.peak_rss_bytes);
-    hl_grid_text(grid, HL_DIM, peak_bytes ? hl_show_bytes(peak_bytes).text : NULL);
+    hl_grid_text(grid, HL_DIM, peak_bytes ? hl_show_bytes(peak_bytes).text : nullptr);
     hl_grid_text(grid, HL_CODE, hl_activity_bar(row->activities, ranks->busiest).text);
 }
 
@@ -73,7 +73,7 @@ static void print_quartiles(struct rank_sheet *ranks)
                 ranks->model->ranks.count >= HL_QUARTILE_COUNT || i % (HL_QUARTILE_COUNT - 1) == 0;
             hl_grid_text(grid, HL_PLAIN,
                          telling ? show(ranks->model, activity, (double)of->quartiles[i]).text
-                                 : NULL);
+                                 : nullptr);
         }
         hl_grid_cell(grid, HL_DIM, "%u", ranks->model->ranks.at[of->spread.max_rank].number);
         hl_grid_text(grid, HL_PLAIN, show(ranks->model, activity, of->spread.mean).text);
@@ -86,7 +86,7 @@ static void print_histogram(struct rank_sheet *ranks)
     const struct hl_spread *work = &ranks->of[HL_ACTIVITY_WORK].spread;
     double step = (double)(work->max - work->min + 1) / BINS;
     struct hl_grid *grid = &ranks->sheet->grid;
-    hl_numbers bins[BINS] = {0};
+    hl_numbers bins[BINS] = {};
     size_t fullest = 0;
 
     HL_EACH(row, ranks->sheet->table->rows) {
@@ -133,7 +133,7 @@ static void print_outliers(struct rank_sheet *ranks)
 {
     const struct hl_distribution *work = &ranks->of[HL_ACTIVITY_WORK];
     struct hl_sheet *sheet = ranks->sheet;
-    HL_VECTOR(struct outlier) outliers = {0};
+    HL_VECTOR(struct outlier) outliers = {};
 
     HL_EACH(row, sheet->table->rows) {
         double weight = (double)row->activities[HL_ACTIVITY_WORK];

@@ -15,7 +15,10 @@ static void add_loop(json_t *record, const struct hl_row *row)
 
     hl_json_set(record, "last_line", row->last_line ? json_integer(row->last_line) : json_null());
     hl_json_set(record, "address", loop ? json_sprintf("0x%" PRIx64, loop->start) : json_null());
-    hl_json_string(record, "arithmetic", loop ? loop->label : row->lacks_code ? "unknown" : NULL);
+    hl_json_string(record, "arithmetic",
+                   loop              ? loop->label
+                   : row->lacks_code ? "unknown"
+                                     : nullptr);
     hl_json_set(record, "vector_bits",
                 loop && loop->arithmetic.vector_bits != HL_SCALABLE_BITS
                     ? json_integer(loop->arithmetic.vector_bits)
@@ -25,8 +28,7 @@ static void add_loop(json_t *record, const struct hl_row *row)
 /* A row that stands for threads of several ranks has no rank, pid or tid. */
 static void add_thread(json_t *record, const struct hl_model *model, hl_id id)
 {
-    const struct hl_thread *thread =
-        id == HL_NONE ? &(struct hl_thread){0} : &model->threads.at[id];
+    const struct hl_thread *thread = id == HL_NONE ? &(struct hl_thread){} : &model->threads.at[id];
     bool pooled = thread->number == HL_POOLED_THREADS, one_rank = model->ranks.count == 1;
 
     hl_json_set(record, "thread", pooled ? json_null() : json_integer(thread->number));
@@ -51,7 +53,8 @@ static void add_rank(json_t *record, const struct hl_model *model, hl_id id)
 
 static void add_region(json_t *record, const struct hl_model *model, const struct hl_row *row)
 {
-    hl_json_string(record, "region", row->id == HL_NONE ? NULL : model->regions.at[row->id].path);
+    hl_json_string(record, "region",
+                   row->id == HL_NONE ? nullptr : model->regions.at[row->id].path);
     hl_json_count(record, "count", row->entries);
     hl_json_weight(record, "elapsed", false, (double)row->elapsed_ns);
     hl_json_weight(record, "per_visit", false,
@@ -71,8 +74,9 @@ static void add_names(json_t *record, const struct source *source, const struct 
         add_region(record, model, row);
     } else if (by == HL_BY_MODULE) {
         hl_json_string(record, "module",
-                       row->id == HL_NONE ? NULL : model->modules.at[row->id].name);
-        hl_json_string(record, "path", row->id == HL_NONE ? NULL : model->modules.at[row->id].path);
+                       row->id == HL_NONE ? nullptr : model->modules.at[row->id].name);
+        hl_json_string(record, "path",
+                       row->id == HL_NONE ? nullptr : model->modules.at[row->id].path);
     } else {
         hl_json_function(record, model, row->function, source->full_names);
         hl_json_place(record, row->file, row->line);

@@ -57,7 +57,7 @@ static bool write_text(const struct batch *batch, const struct hl_resolve_target
 
 static bool rewrite_profile(const struct batch *batch, const char *path, struct hl_error *error)
 {
-    struct hl_writer writer = {0};
+    struct hl_writer writer = {};
     bool written = hl_write_processes_of(&writer, path, error);
 
     write_payloads(batch, &writer);
@@ -80,8 +80,8 @@ static bool write_shared_symbols(const struct batch *batch, const char *profile,
 {
     char *path =
         xasprintf("%.*s" HL_SHARED_SYMBOLS_NAME, (int)(lbasename(profile) - profile), profile);
-    struct hl_reader reader = {0};
-    struct hl_writer writer = {0};
+    struct hl_reader reader = {};
+    struct hl_writer writer = {};
 
     for (bool opened = hl_reader_open(&reader, path); opened && hl_reader_next(&reader);)
         if (hl_part_symbols(&reader.part) && !has_payload(batch, hl_part_symbols(&reader.part)))
@@ -165,7 +165,7 @@ static bool finish(struct batch *batch, const struct hl_resolve_target *target, 
 bool hl_resolve_profiles(const struct hl_resolve_target *targets, size_t count,
                          const struct hl_symbol_options *options, struct hl_error *error)
 {
-    struct batch batch = {0};
+    struct batch batch = {};
     struct hl_error first, later;
 
     if (!count)

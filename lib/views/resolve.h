@@ -10,11 +10,11 @@ enum { HL_MOST_SELF_CONTAINED = 64 };
 
 struct hl_resolve_target {
     const char *profile;
-    const char *text; /* NULL for X.txt beside X.hotline */
+    const char *text; /* nullptr for X.txt beside X.hotline */
     bool live;        /* its process goes on using it, so only the text is written */
 };
 
-/* Looks each distinct address up once for all TARGETS. OPTIONS may be NULL. A target that fails
+/* Looks each distinct address up once for all TARGETS. OPTIONS may be nullptr. A target that fails
  * does not hold up the others; ERROR names the first. */
 bool hl_resolve_profiles(const struct hl_resolve_target *targets, size_t count,
                          const struct hl_symbol_options *options, struct hl_error *error);

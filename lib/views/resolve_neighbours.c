@@ -43,8 +43,9 @@ static void take_request(struct requests *requests, int connection)
 static void gather(struct requests *requests, size_t neighbours)
 {
     for (size_t i = 0; i < HL_MIN(neighbours, HL_MOST_SELF_CONTAINED - 1); i++) {
-        int connection =
-            becomes_readable(STDIN_FILENO) ? accept4(STDIN_FILENO, NULL, NULL, SOCK_CLOEXEC) : -1;
+        int connection = becomes_readable(STDIN_FILENO)
+                             ? accept4(STDIN_FILENO, nullptr, nullptr, SOCK_CLOEXEC)
+                             : -1;
         if (connection < 0)
             break;
         take_request(requests, connection);
@@ -54,7 +55,7 @@ static void gather(struct requests *requests, size_t neighbours)
 bool hl_resolve_with_neighbours(const struct hl_resolve_target *target, size_t neighbours,
                                 const struct hl_symbol_options *options, struct hl_error *error)
 {
-    struct requests requests = {0};
+    struct requests requests = {};
 
     HL_PUSH(requests.targets, *target);
     gather(&requests, neighbours);

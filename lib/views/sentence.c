@@ -6,7 +6,7 @@
 static void append(struct hl_sentence *sentence, const char *separator, char *part)
 {
     if (sentence->text) {
-        sentence->text = reconcat(sentence->text, sentence->text, separator, part, NULL);
+        sentence->text = reconcat(sentence->text, sentence->text, separator, part, nullptr);
         free(part);
     } else {
         sentence->text = part;
@@ -36,5 +36,5 @@ void hl_sentence_print(struct hl_sentence *sentence, struct hl_terminal *out, en
     if (sentence->text)
         hl_print_wrapped(out, style, "%s", sentence->text);
     free(sentence->text);
-    sentence->text = NULL;
+    sentence->text = nullptr;
 }

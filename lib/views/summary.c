@@ -18,7 +18,7 @@ static void print_title(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
     const struct hl_model *model = page->model;
-    struct hl_sentence title = {0};
+    struct hl_sentence title = {};
 
     hl_sentence_add(&title, "hotline: %s, ", summary->program);
     if (model->ranks.count < model->rank_count)
@@ -42,7 +42,7 @@ static void print_title(const struct hl_summary_page *page)
 
 static void print_problems(const struct hl_summary_page *page)
 {
-    size_t of_kind[HL_PROBLEM_NO_NAMES + 1] = {0}, unsaid = 0;
+    size_t of_kind[HL_PROBLEM_NO_NAMES + 1] = {}, unsaid = 0;
 
     HL_EACH(problem, page->model->problems) {
         if (++of_kind[problem->kind] > PROBLEMS_OF_A_KIND) {
@@ -109,7 +109,7 @@ static void print_origin(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
     time_t start = (time_t)(summary->start_unix_ns / HL_NS_PER_S);
-    struct hl_sentence note = {0};
+    struct hl_sentence note = {};
     char date[64] = "";
     struct tm parts;
 
@@ -149,7 +149,7 @@ static void print_next_step(const struct hl_summary_page *page)
 
 static void print_small_print(const struct hl_summary_page *page)
 {
-    struct hl_sentence note = {0};
+    struct hl_sentence note = {};
 
     hl_end_line(page->out);
     add_trust(&note, page);

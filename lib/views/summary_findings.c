@@ -44,7 +44,7 @@ static void print_evidence(const struct hl_summary_page *page, const struct hl_e
         hl_print(out, HL_CODE, "%s", text);
         if (line == last && note && out->column + 4 + hl_text_width(note) <= out->width) {
             hl_print(out, HL_DIM, "    %s", note);
-            note = NULL;
+            note = nullptr;
         }
         hl_end_line(out);
     }

@@ -56,7 +56,7 @@ static void add_weights(struct hl_grid *grid, const struct hl_summary_page *page
 static const char *place_of(const struct hl_summary_page *page, const struct hl_hotspot *spot)
 {
     if (spot->line == HL_NONE)
-        return NULL;
+        return nullptr;
     const struct hl_line *line = &page->model->lines.at[spot->line];
     const struct hl_loop *loop = spot->loop;
     /* An inlined function may run in a loop of its caller's. */
@@ -87,7 +87,7 @@ static void add_names(struct hl_grid *grid, const struct hl_summary_page *page,
 static void print_spots(const struct hl_summary_page *page, const struct hl_hotspot *spots,
                         size_t count, enum hl_measure measure)
 {
-    struct hl_grid grid = {0};
+    struct hl_grid grid = {};
     double least =
         page->summary->findings.list.count > 1 ? LEAST_SHARE_BESIDE_FINDINGS : LEAST_SHARE;
     double rest = 1;
@@ -106,7 +106,7 @@ static void print_spots(const struct hl_summary_page *page, const struct hl_hots
     if (rest >= 0.0005) {
         hl_grid_text(&grid, HL_DIM, hl_show_share(rest).text);
         while (grid.columns.at[grid.cells.count % grid.columns.count].fit == HL_FIT_RIGHT)
-            hl_grid_text(&grid, HL_DIM, NULL);
+            hl_grid_text(&grid, HL_DIM, nullptr);
         hl_grid_text(&grid, HL_DIM, "everything else");
     }
     hl_grid_print(&grid, page->out);
@@ -115,7 +115,7 @@ static void print_spots(const struct hl_summary_page *page, const struct hl_hots
 static void print_regions(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
-    struct hl_grid grid = {0};
+    struct hl_grid grid = {};
 
     if (!summary->regions.count)
         return;

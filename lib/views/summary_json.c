@@ -85,13 +85,13 @@ static json_t *json_hotspots(const struct hl_model *model, const struct hl_hotsp
     for (size_t i = 0; i < count; i++) {
         const struct hl_hotspot *spot = &spots[i];
         struct hl_line line =
-            spot->line == HL_NONE ? (struct hl_line){0} : model->lines.at[spot->line];
+            spot->line == HL_NONE ? (struct hl_line){} : model->lines.at[spot->line];
         json_t *object = json_object();
         hl_json_function(object, model, spot->function, full_names);
         hl_json_string(object, "caller", hl_function_name(model, spot->caller, full_names));
         hl_json_place(object, line.file, line.number);
         hl_json_string(object, "activity", hl_activity_key(spot->activity));
-        hl_json_string(object, "arithmetic", spot->loop ? spot->loop->label : NULL);
+        hl_json_string(object, "arithmetic", spot->loop ? spot->loop->label : nullptr);
         hl_json_weight(object, "self", events, (double)spot->weight);
         hl_json_set(object, "self_percent", json_percent(spot->share));
         hl_json_count(object, "self_hits", spot->hits);

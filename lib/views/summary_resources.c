@@ -23,7 +23,7 @@ static void print_cpu_time(const struct hl_summary_page *page)
     /* A process that was killed, or still runs, last read its split up to a second ago. */
     uint64_t unsplit_ns =
         summary->cpu_ns - HL_MIN(summary->cpu_ns, summary->user_ns + summary->system_ns);
-    struct hl_sentence text = {0};
+    struct hl_sentence text = {};
 
     hl_sentence_add(&text, "%s (user %s, system %s", hl_show_ns(summary->cpu_ns).text,
                     summary->user_ns ? hl_show_weight(scale, (double)summary->user_ns).text : "0",
@@ -44,7 +44,7 @@ static struct hl_figure share_of(const struct hl_summary_page *page, uint64_t we
 static void print_split(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
-    struct hl_sentence text = {0};
+    struct hl_sentence text = {};
 
     if (!page->model->weight)
         return;
@@ -62,7 +62,7 @@ static void print_split(const struct hl_summary_page *page)
 static void print_cores_and_memory(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
-    struct hl_sentence text = {0};
+    struct hl_sentence text = {};
 
     hl_sentence_add(&text, "%.1f", summary->cores_busy);
     if (summary->core_count)
@@ -83,7 +83,7 @@ static void print_instructions(const struct hl_summary_page *page)
 {
     const struct hl_summary *summary = page->summary;
     const struct hl_counters *counters = &summary->counters;
-    struct hl_sentence text = {0};
+    struct hl_sentence text = {};
 
     if (summary->vectorised_share >= 0)
         hl_sentence_add(&text, "%.0f%% of floating-point time is vectorised",
@@ -124,7 +124,7 @@ static void add_each_rank(struct hl_grid *grid, const struct hl_summary_page *pa
 static void print_ranks(const struct hl_summary_page *page)
 {
     struct hl_scale scale = hl_rank_scale(page->model, HL_SELF);
-    struct hl_grid grid = {0};
+    struct hl_grid grid = {};
 
     if (page->model->ranks.count <= HL_FEW_RANKS) {
         add_each_rank(&grid, page);
@@ -133,7 +133,7 @@ static void print_ranks(const struct hl_summary_page *page)
     }
     for (int activity = HL_ACTIVITY_WORK; activity <= HL_ACTIVITY_MPI; activity++) {
         const struct hl_spread *spread = &page->summary->activity_spread[activity];
-        struct hl_sentence text = {0};
+        struct hl_sentence text = {};
         if (spread->max)
             hl_sentence_add(&text, "%s per rank: min %s, mean %s, max %s (rank %u)",
                             hl_activity_title(activity),

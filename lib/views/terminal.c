@@ -35,7 +35,7 @@ static int width_beyond_ascii(int32_t code)
 
     if (code < 0xa0 || reorders_text)
         return -1;
-    if (!unicode && !(unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)))
+    if (!unicode && !(unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)))
         return 1;
     locale_t before = uselocale(unicode);
     int width = wcwidth(code);
@@ -80,7 +80,7 @@ static const char *skip_columns(const char *text, int columns)
 
 static void put(struct hl_terminal *out, enum hl_style style, const char *text, const char *end)
 {
-    const char *escape = out->colour && text < end ? escapes[style] : NULL;
+    const char *escape = out->colour && text < end ? escapes[style] : nullptr;
 
     if (escape)
         fputs(escape, out->stream);
@@ -120,7 +120,7 @@ static void put_cut(struct hl_terminal *out, enum hl_style style, const char *te
 static int width_of(int descriptor)
 {
     const char *setting = getenv("COLUMNS");
-    long columns = setting ? strtol(setting, NULL, 10) : 0;
+    long columns = setting ? strtol(setting, nullptr, 10) : 0;
     struct winsize size;
 
     if (columns <= 0 && ioctl(descriptor, TIOCGWINSZ, &size) == 0)

@@ -4,7 +4,6 @@
 #ifndef HL_VIEWS_TERMINAL_H
 #define HL_VIEWS_TERMINAL_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 enum hl_style { HL_PLAIN, HL_BOLD, HL_DIM, HL_HOT, HL_WARM, HL_GOOD, HL_CODE };
@@ -25,16 +24,15 @@ struct hl_terminal {
 
 struct hl_terminal hl_terminal_on(FILE *stream);
 
-#define HL_PRINTS(position) __attribute__((format(printf, position, (position) + 1)))
-
 /* Only newlines at the very start and end of FORMAT itself break the line. What would run past
  * the terminal's width is cut, and ends in "...". */
-void hl_print(struct hl_terminal *out, enum hl_style style, const char *format, ...) HL_PRINTS(3);
+[[gnu::format(printf, 3, 4)]]
+void hl_print(struct hl_terminal *out, enum hl_style style, const char *format, ...);
 
 /* A paragraph: breaks at spaces, indents to the column where it started, and ends the line.
  * Nothing is cut. */
-void hl_print_wrapped(struct hl_terminal *out, enum hl_style style, const char *format, ...)
-    HL_PRINTS(3);
+[[gnu::format(printf, 3, 4)]]
+void hl_print_wrapped(struct hl_terminal *out, enum hl_style style, const char *format, ...);
 
 enum hl_fit {
     HL_FIT_LEFT,  /* padded on the right; too long, it loses its end */

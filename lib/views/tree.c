@@ -52,7 +52,7 @@ static hl_id shown_from(struct outline *outline, hl_id node)
 static void list_entries(struct outline *outline)
 {
     const struct hl_tree_node *nodes = outline->tree->nodes.at;
-    HL_VECTOR(struct entry) waiting = {0};
+    HL_VECTOR(struct entry) waiting = {};
 
     HL_PUSH(waiting, (struct entry){.node = shown_from(outline, nodes[0].first_child),
                                     .parent = HL_NONE,
@@ -83,7 +83,7 @@ static json_t *make_record(size_t index, const void *context)
 {
     const struct outline *outline = context;
     const struct hl_model *model = outline->tree->model;
-    struct entry entry = index == HL_HEADER_ROW ? (struct entry){0} : outline->entries.at[index];
+    struct entry entry = index == HL_HEADER_ROW ? (struct entry){} : outline->entries.at[index];
     const struct hl_tree_node *node = &outline->tree->nodes.at[entry.node];
     json_t *record = json_object();
 
@@ -161,7 +161,7 @@ static void print_text(FILE *stream, const struct outline *outline)
     const struct hl_tree *tree = outline->tree;
     struct hl_terminal out = hl_terminal_for_names(stream, outline->view->full_names);
     struct hl_labels labels = hl_labels_of(tree->model, outline->view->full_names);
-    struct hl_grid grid = {0};
+    struct hl_grid grid = {};
 
     int room =
         out.width - FIGURES_WIDTH - NAME_WIDTH - (tree->model->ranks.count > 1 ? SPREAD_WIDTH : 0);

@@ -108,7 +108,7 @@ pageTest("trees fold, and lead to callers and callees", "before.html#view=tree",
 pageTest("tables sort and search", "before.html#view=functions", async (page) => {
     await click(page, "button", "Function");
     const names = (await tableOf(page)).map((row) => row.Function);
-    assert.deepEqual(names, [...names].sort());
+    assert.deepEqual(names, names.toSorted());
     await press(page, "Enter");
     assert.ok((await tableOf(page))[0].Function > names[0]);
     await page.getByLabel("Search").fill("descend");

@@ -35,6 +35,10 @@ at_every_level() {
     at_every_level layers.c clang -fopenmp -fuse-ld=lld
 }
 
+@test "clang 22" {
+    at_every_level layers.c clang-22 -fuse-ld=lld
+}
+
 @test "Rust, with both kinds of names demangled" {
     profiles layers.rs rustc -C opt-level=0
     grep -q 'layers::outer;layers::inner' stacks

@@ -155,7 +155,7 @@ follow() {
     { cat "$ROOT/docs/example.c" && echo '#include <hotline.h>'; } >app.c
     doc_block docs/install.md make >Makefile
     make app
-    printf 'cmake_minimum_required(VERSION 3.10)\nproject(app C)\nadd_executable(app app.c)\n' >CMakeLists.txt
+    printf 'cmake_minimum_required(VERSION 4.4)\nproject(app C)\nadd_executable(app app.c)\n' >CMakeLists.txt
     doc_block docs/install.md cmake >>CMakeLists.txt
     cmake -S . -B by_cmake
     cmake --build by_cmake

@@ -71,11 +71,16 @@ with_binutils() {
 }
 
 @test "built by Clang, the runtime and the command work" {
-    build_into "$BUILD/clang" CC=clang CFLAGS=-O2 all
+    build_into "$BUILD/clang" CC=clang-22 CFLAGS=-O2 all
     LIBRARY=$BUILD/clang/lib/libhotline.so command_works "$BUILD/clang"
-    with_unwinder "$BUILD/clang" clang -O2 "$SOURCES/own_stacks.c" -o own_stacks
+    with_unwinder "$BUILD/clang" clang-22 -O2 "$SOURCES/own_stacks.c" -o own_stacks
     passes_scenarios ./own_stacks
     HOTLINE_TEST_BUILD=$BUILD/clang "$ROOT/tests/hosts/check.py" --modes linked,static throws_exceptions forks_workers
+}
+
+@test "a compiler that is too old for the command is named" {
+    run -2 build_into "$PWD/old" CC=aarch64-linux-gnu-gcc-12 command
+    [[ $output == *"needs GCC 16 or Clang 22"*aarch64-linux-gnu-gcc-12* ]]
 }
 
 @test "the command works with binutils 2.36" {

@@ -10,18 +10,18 @@
 #include <cmocka.h>
 
 /* EXPECTED is "ACTIVITY: FOLDED STACK", and " from line N" if the activity has a calling line.
- * OTHER is another stack of the same job, or NULL. */
+ * OTHER is another stack of the same job, or nullptr. */
 static void assert_beside(const char *other, const char *stack, const char *expected)
 {
-    struct sketch sketch = {0};
-    struct hl_stack_frames frames = {0};
+    struct sketch sketch = {};
+    struct hl_stack_frames frames = {};
     char text[400];
     struct hl_buffer found = HL_BUFFER(text);
 
     sketch_sample(&sketch, stack, 1);
     if (other)
         sketch_sample(&sketch, other, 1);
-    struct hl_model *model = sketch_load(&sketch, NULL);
+    struct hl_model *model = sketch_load(&sketch, nullptr);
     const struct hl_sample *sample = model->samples.at;
     enum hl_activity activity = hl_sample_activity(model, sample);
 
@@ -41,10 +41,10 @@ static void assert_beside(const char *other, const char *stack, const char *expe
 
 static void assert_class(const char *stack, const char *expected)
 {
-    assert_beside(NULL, stack, expected);
+    assert_beside(nullptr, stack, expected);
 }
 
-static void every_binding_gets_its_name_in_c(void **state)
+static void every_binding_gets_its_name_in_c(void **)
 {
     static const char *const names[] = {
         "MPI_Comm_rank",        "PMPI_Comm_rank",       "mpi_comm_rank",
@@ -58,7 +58,6 @@ static void every_binding_gets_its_name_in_c(void **state)
         "main", "___",  "mpi_f", "MPI_Send@plt"};
     char call[HL_MPI_CALL_SIZE];
 
-    (void)state;
     for (size_t i = 0; i < HL_COUNT_OF(names); i++) {
         assert_true(hl_mpi_call_name(names[i], call));
         assert_string_equal(call, "MPI_Comm_rank");
@@ -71,9 +70,8 @@ static void every_binding_gets_its_name_in_c(void **state)
     assert_string_equal(call, "MPI_T_init_thread");
 }
 
-static void mpi_is_charged_to_the_call_and_its_line(void **state)
+static void mpi_is_charged_to_the_call_and_its_line(void **)
 {
-    (void)state;
     assert_class("main@a.f90:7;libmpi_mpifh.so.40!ompi_send_f;libmpi.so.40!PMPI_Send;"
                  "mca_pml_ob1.so!?send;libfabric.so.1!fi_cq_read;libc.so.6!pthread_mutex_lock",
                  "MPI: main;MPI_Send from line 7");
@@ -85,9 +83,8 @@ static void mpi_is_charged_to_the_call_and_its_line(void **state)
                  "MPI: start_thread;[MPI]");
 }
 
-static void wrappers_are_a_part_of_the_call(void **state)
+static void wrappers_are_a_part_of_the_call(void **)
 {
-    (void)state;
     assert_class("main@a.c:3;libhotline.so!MPI_Init;libhotline.so!start;libmpi.so.40!PMPI_Init",
                  "MPI: main;MPI_Init from line 3");
     assert_class("main@a.c:3->MPI_Init;start@wrap.c:9;libmpi.so.40!PMPI_Init",
@@ -96,26 +93,23 @@ static void wrappers_are_a_part_of_the_call(void **state)
                  "MPI: main;MPI_Send from line 3");
 }
 
-static void a_name_like_mpis_in_the_program_is_work(void **state)
+static void a_name_like_mpis_in_the_program_is_work(void **)
 {
-    (void)state;
     assert_class("main;mpi_setup_", "work: main;mpi_setup_");
     assert_class("main;mpi_setup_@a.f90:4;libmpi.so.40!PMPI_Bcast",
                  "MPI: main;mpi_setup_;MPI_Bcast from line 4");
     assert_class("main;omp_sweep;libmpir.so.23!mul", "work: main;omp_sweep;mul");
 }
 
-static void a_static_mpi_is_found_by_its_internals(void **state)
+static void a_static_mpi_is_found_by_its_internals(void **)
 {
-    (void)state;
     assert_class("main@a.c:5;PMPI_Recv;MPIR_Wait;poll_queue", "MPI: main;MPI_Recv from line 5");
     assert_beside("main;PMPI_Recv;MPIR_Wait", "main@a.c:6;MPI_Wtime",
                   "MPI: main;MPI_Wtime from line 6");
 }
 
-static void callbacks_are_work(void **state)
+static void callbacks_are_work(void **)
 {
-    (void)state;
     assert_class("main;libmpi.so.40!PMPI_Allreduce;libmpi.so.40!?reduce;add;libm.so.6!exp",
                  "work: main;MPI_Allreduce;add;exp");
     assert_class("main;libsolver.so!dot;libmpi.so.40!PMPI_Allreduce;libsolver.so!add",
@@ -133,9 +127,8 @@ static void callbacks_are_work(void **state)
     assert_class("main;GOMP_parallel;body", "work: main;[OpenMP runtime];body");
 }
 
-static void openmp_waits_are_told_from_overhead(void **state)
+static void openmp_waits_are_told_from_overhead(void **)
 {
-    (void)state;
     assert_class("main@a.c:4->GOMP_parallel;libgomp.so.1!?team_end;libgomp.so.1!?barrier",
                  "OpenMP waiting: main;[OpenMP barrier] from line 4");
     assert_class("libc.so.6!start_thread@x.c:1;libgomp.so.1!?start;libgomp.so.1!?dock~",
@@ -159,9 +152,8 @@ static void openmp_waits_are_told_from_overhead(void **state)
                  "OpenMP waiting: main;[OpenMP barrier]");
 }
 
-static void locks_are_charged_to_the_users_line(void **state)
+static void locks_are_charged_to_the_users_line(void **)
 {
-    (void)state;
     assert_class("f@a.cpp:5|lock@/usr/include/c++/12/bits/std_mutex.h:100;"
                  "libc.so.6!___pthread_mutex_lock;libc.so.6!__GI___lll_lock_wait",
                  "locks: f;lock;pthread_mutex_lock from line 5");
@@ -185,5 +177,5 @@ int main(void)
         cmocka_unit_test(openmp_waits_are_told_from_overhead),
         cmocka_unit_test(locks_are_charged_to_the_users_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,12 +17,11 @@
 
 static struct hl_error error;
 
-static void a_map_keeps_every_key_as_it_grows(void **state)
+static void a_map_keeps_every_key_as_it_grows(void **)
 {
     static const uint64_t edges[] = {0, UINT64_MAX, 0x9e3779b97f4a7c15};
-    struct hl_map map = {0};
+    struct hl_map map = {};
 
-    (void)state;
     assert_int_equal(hl_map_get(&map, 0, 0), HL_NONE);
     for (hl_id i = 0; i < 300000; i++)
         *hl_map_slot(&map, edges[i % 3], (uint64_t)(i / 3 - 1) << 32 | UINT32_MAX) = i;
@@ -34,24 +33,22 @@ static void a_map_keeps_every_key_as_it_grows(void **state)
     hl_map_free(&map);
 }
 
-static void equal_strings_are_one_copy(void **state)
+static void equal_strings_are_one_copy(void **)
 {
-    struct hl_strings strings = {0};
+    struct hl_strings strings = {};
     const char *kept = hl_intern(&strings, "rank 12");
 
-    (void)state;
     assert_ptr_equal(hl_intern_format(&strings, "rank %d", 12), kept);
     assert_ptr_not_equal(hl_intern_bytes(&strings, "rank 12", 8), kept);
-    assert_string_equal(hl_intern_bytes(&strings, NULL, 0), "");
+    assert_string_equal(hl_intern_bytes(&strings, nullptr, 0), "");
     hl_strings_free(&strings);
 }
 
-static void numbers_are_listed_in_ranges(void **state)
+static void numbers_are_listed_in_ranges(void **)
 {
     static const uint32_t numbers[] = {0, 1, 1, 3, 8, 9, 10, UINT32_MAX};
     char *whole = hl_number_list(numbers, 8, 0), *cut = hl_number_list(numbers, 8, 2);
 
-    (void)state;
     assert_string_equal(whole, "0-1,3,8-10,4294967295");
     assert_string_equal(cut, "0-1,3 and 4 more");
     free(whole);
@@ -66,12 +63,11 @@ static struct stat status_of(const char *path)
     return status;
 }
 
-static void an_output_appears_whole_or_not_at_all(void **state)
+static void an_output_appears_whole_or_not_at_all(void **)
 {
     struct hl_output output;
     glob_t drafts;
 
-    (void)state;
     assert_true(hl_write_file("out", "old", 3, &error));
     assert_int_equal(chmod("out", 0640) | symlink("out", "link"), 0);
     assert_true(hl_output_open(&output, "link", &error));
@@ -79,7 +75,7 @@ static void an_output_appears_whole_or_not_at_all(void **state)
     fflush(output.stream);
     assert_int_equal(status_of("out").st_size, 3);
     hl_output_discard(&output);
-    assert_int_equal(glob(".*.part", 0, NULL, &drafts), GLOB_NOMATCH);
+    assert_int_equal(glob(".*.part", 0, nullptr, &drafts), GLOB_NOMATCH);
 
     assert_true(hl_write_file("link", "newer", 5, &error));
     assert_true(S_ISLNK(status_of("link").st_mode));
@@ -87,23 +83,21 @@ static void an_output_appears_whole_or_not_at_all(void **state)
     assert_int_equal(status_of("out").st_mode & ACCESSPERMS, 0640);
 }
 
-static void an_interrupted_output_leaves_nothing(void **state)
+static void an_interrupted_output_leaves_nothing(void **)
 {
     struct hl_output output;
     glob_t drafts;
     int status;
 
-    (void)state;
     if (fork() == 0)
         _exit(hl_output_open(&output, "out", &error) && raise(SIGTERM));
     wait(&status);
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
-    assert_int_equal(glob(".*.part", 0, NULL, &drafts), GLOB_NOMATCH);
+    assert_int_equal(glob(".*.part", 0, nullptr, &drafts), GLOB_NOMATCH);
 }
 
-static void a_failed_write_names_its_cause(void **state)
+static void a_failed_write_names_its_cause(void **)
 {
-    (void)state;
     assert_false(hl_write_file("absent/out", "x", 1, &error));
     assert_string_equal(error.text, "cannot write absent/out: No such file or directory");
     assert_false(hl_write_file("/dev/full", "x", 1, &error));
@@ -137,5 +131,5 @@ int main(void)
         SCRATCH_TEST(a_failed_write_names_its_cause),
         SCRATCH_TEST(a_folder_that_others_could_reach_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -39,9 +39,8 @@ static struct hl_row row;
 #define assert_caller(reg, ...)                                                                    \
     assert_true(hl_value_equals(row.rule.caller[reg], (struct hl_value){__VA_ARGS__}))
 
-static void follows_a_prologue_and_an_epilogue(void **state)
+static void follows_a_prologue_and_an_epilogue(void **)
 {
-    (void)state;
     ONE_FUNCTION(ADVANCE | 1, CFA_OFFSET, 16, OFFSET | dwarf.fp, 2, ADVANCE | 3, CFA_REGISTER,
                  dwarf.fp, ADVANCE | 20, REMEMBER, CFA, dwarf.sp, 8, RESTORE | dwarf.fp,
                  ADVANCE | 1, RECALL);
@@ -67,9 +66,8 @@ static void follows_a_prologue_and_an_epilogue(void **state)
     assert_false(table_row(&table, 256, &row));
 }
 
-static void reduces_the_expression_of_a_linkage_table(void **state)
+static void reduces_the_expression_of_a_linkage_table(void **)
 {
-    (void)state;
     ONE_FUNCTION(CFA_EXPRESSION, 13, REGISTER, dwarf.sp, 8, REGISTER, dwarf.return_address, 0,
                  LITERAL + 15, AND, LITERAL + 11, GE, LITERAL + 3, SHL, PLUS);
     for (uint32_t offset = 0; offset < 32; offset++) {
@@ -80,9 +78,8 @@ static void reduces_the_expression_of_a_linkage_table(void **state)
     }
 }
 
-static void reduces_the_expressions_of_a_realigned_frame(void **state)
+static void reduces_the_expressions_of_a_realigned_frame(void **)
 {
-    (void)state;
     ONE_FUNCTION(CFA_EXPRESSION, 6, REGISTER, dwarf.fp, 0x78, DEREF, PLUS_CONSTANT, 24, EXPRESSION,
                  dwarf.fp, 3, REGISTER, dwarf.fp, 0);
     assert_true(table_row(&table, 9, &row));
@@ -91,9 +88,8 @@ static void reduces_the_expressions_of_a_realigned_frame(void **state)
     assert_caller(HL_FP, .base = HL_FP, .loads = 1);
 }
 
-static void leaves_unknown_what_it_cannot_reduce(void **state)
+static void leaves_unknown_what_it_cannot_reduce(void **)
 {
-    (void)state;
     ONE_FUNCTION(CFA_EXPRESSION, 7, REGISTER, dwarf.sp, 0, REGISTER, dwarf.fp, 0, PLUS);
     assert_true(table_row(&table, 0, &row));
     assert_false(hl_value_is_known(row.rule.caller[HL_SP]));
@@ -101,9 +97,8 @@ static void leaves_unknown_what_it_cannot_reduce(void **state)
     assert_false(row.is_root);
 }
 
-static void tells_roots(void **state)
+static void tells_roots(void **)
 {
-    (void)state;
     ONE_FUNCTION(UNDEFINED, dwarf.return_address);
     assert_true(table_row(&table, 0, &row));
     assert_true(row.is_root);
@@ -113,9 +108,8 @@ static void tells_roots(void **state)
     assert_false(row.is_root);
 }
 
-static void refuses_malformed_instructions(void **state)
+static void refuses_malformed_instructions(void **)
 {
-    (void)state;
     ONE_FUNCTION(RECALL);
     assert_false(table_row(&table, 0, &row));
     ONE_FUNCTION(CFA_OFFSET, 0x80);
@@ -127,12 +121,11 @@ static void refuses_malformed_instructions(void **state)
 }
 
 /* Sizes differ by thousands of times, so that guessing a row from its address goes wrong. */
-static void finds_every_function_and_no_gap(void **state)
+static void finds_every_function_and_no_gap(void **)
 {
     static uint32_t starts[TABLE_MAX_FUNCTIONS], sizes[TABLE_MAX_FUNCTIONS];
     uint32_t next = 1;
 
-    (void)state;
     srandom(1);
     table_begin(&table);
     for (uint32_t i = 0; i < TABLE_MAX_FUNCTIONS; i++) {
@@ -182,11 +175,10 @@ static void random_instruction(uint8_t **next, struct model *stack, unsigned *to
     }
 }
 
-static void agrees_with_a_model_on_random_programs(void **state)
+static void agrees_with_a_model_on_random_programs(void **)
 {
     enum { ROWS = 40 };
 
-    (void)state;
     srandom(2);
     for (int round = 0; round < 100; round++) {
         struct model stack[4] = {{HL_SP, 8, 0}}, rows[ROWS];
@@ -214,11 +206,10 @@ static void agrees_with_a_model_on_random_programs(void **state)
     }
 }
 
-static void gives_only_usable_rows_from_damaged_tables(void **state)
+static void gives_only_usable_rows_from_damaged_tables(void **)
 {
     unsigned accepted = 0, refused = 0;
 
-    (void)state;
     srandom(3);
     ONE_FUNCTION(ADVANCE | 1, CFA_OFFSET, 16, REMEMBER, CFA_EXPRESSION, 4, REGISTER, dwarf.fp, 0x78,
                  DEREF, ADVANCE | 9, RECALL, OFFSET | dwarf.fp, 2);
@@ -258,5 +249,5 @@ int main(void)
     };
 
     dwarf = dwarf_numbers();
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

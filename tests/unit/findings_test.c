@@ -46,7 +46,7 @@ static void add_rank(struct sketch *sketch, uint32_t rank, uint32_t rank_count, 
 
 static struct outcome summarise(struct sketch *sketch)
 {
-    struct hl_model *model = sketch_load(sketch, NULL);
+    struct hl_model *model = sketch_load(sketch, nullptr);
 
     return (struct outcome){model, hl_summarise(model)};
 }
@@ -62,7 +62,7 @@ static const struct hl_finding *finding_of(struct outcome outcome, enum hl_findi
     HL_EACH(finding, outcome.summary->findings.list)
         if (finding->kind == kind)
             return finding;
-    return NULL;
+    return nullptr;
 }
 
 static void assert_no_imbalance(struct sketch *sketch)
@@ -73,11 +73,10 @@ static void assert_no_imbalance(struct sketch *sketch)
     release(outcome);
 }
 
-static void names_who_works_where_and_who_waits(void **state)
+static void names_who_works_where_and_who_waits(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     for (uint32_t rank = 0; rank < 4; rank++)
         add_rank(&sketch, rank, 4, rank == 2 ? 750 : 250, rank == 2 ? 0 : 500);
     struct outcome outcome = summarise(&sketch);
@@ -93,12 +92,11 @@ static void names_who_works_where_and_who_waits(void **state)
     release(outcome);
 }
 
-static void sampling_noise_is_no_imbalance(void **state)
+static void sampling_noise_is_no_imbalance(void **)
 {
-    struct sketch few_samples = {0}, many_ranks = {0};
+    struct sketch few_samples = {}, many_ranks = {};
     unsigned seed = 1;
 
-    (void)state;
     add_rank(&few_samples, 0, 2, 12, 18);
     add_rank(&few_samples, 1, 2, 22, 8);
     assert_no_imbalance(&few_samples);
@@ -111,21 +109,19 @@ static void sampling_noise_is_no_imbalance(void **state)
     assert_no_imbalance(&many_ranks);
 }
 
-static void a_slower_core_is_no_imbalance(void **state)
+static void a_slower_core_is_no_imbalance(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     add_rank(&sketch, 0, 2, 8500, 1500);
     add_rank(&sketch, 1, 2, 9900, 100);
     assert_no_imbalance(&sketch);
 }
 
-static void a_profile_that_ends_early_is_no_imbalance(void **state)
+static void a_profile_that_ends_early_is_no_imbalance(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     add_rank(&sketch, 0, 3, 1000, 0);
     add_rank(&sketch, 1, 3, 1000, 0);
     sketch_process(&sketch, (struct hl_process_record){.rank = 2,
@@ -136,11 +132,10 @@ static void a_profile_that_ends_early_is_no_imbalance(void **state)
     assert_no_imbalance(&sketch);
 }
 
-static void a_step_of_the_script_is_not_the_work_of_rank_0(void **state)
+static void a_step_of_the_script_is_not_the_work_of_rank_0(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     sketch_process(&sketch, (struct hl_process_record){.ending = HL_ENDING_EXIT,
                                                        .user_ns = 2000 * SKETCH_PERIOD_NS});
     sketch_sample(&sketch, MESH, 2000);
@@ -149,11 +144,10 @@ static void a_step_of_the_script_is_not_the_work_of_rank_0(void **state)
     assert_no_imbalance(&sketch);
 }
 
-static void extra_work_in_a_library_is_put_down_to_the_users_line(void **state)
+static void extra_work_in_a_library_is_put_down_to_the_users_line(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     add_rank(&sketch, 0, 2, 250, 250);
     start_rank(&sketch, 1, 2, 500);
     sketch_sample(&sketch, SOLVE, 250);
@@ -167,11 +161,10 @@ static void extra_work_in_a_library_is_put_down_to_the_users_line(void **state)
     release(outcome);
 }
 
-static void one_slow_rank_stands_out_among_thousands(void **state)
+static void one_slow_rank_stands_out_among_thousands(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     for (uint32_t rank = 0; rank < 3600; rank++)
         add_rank(&sketch, rank, 3600, rank == 1234 ? 1000 : 750, rank == 1234 ? 0 : 250);
     struct outcome outcome = summarise(&sketch);
@@ -184,11 +177,10 @@ static void one_slow_rank_stands_out_among_thousands(void **state)
     release(outcome);
 }
 
-static void ranks_that_take_turns_are_uneven_unlike_ranks_with_roles(void **state)
+static void ranks_that_take_turns_are_uneven_unlike_ranks_with_roles(void **)
 {
-    struct sketch turns = {0}, roles = {0};
+    struct sketch turns = {}, roles = {};
 
-    (void)state;
     for (uint32_t rank = 0; rank < 2; rank++) {
         start_rank(&turns, rank, 2, 1000);
         sketch_sample(&turns, rank ? MESH : SOLVE, 500);
@@ -206,13 +198,12 @@ static void ranks_that_take_turns_are_uneven_unlike_ranks_with_roles(void **stat
     release(outcome);
 }
 
-static void ranks_share_a_core_only_on_one_host(void **state)
+static void ranks_share_a_core_only_on_one_host(void **)
 {
     static const char *const hosts[] = {"a", "b", "b", "b"}, *const cores[] = {"\1", "\1", "\2",
                                                                                "\2"};
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     for (uint32_t rank = 0; rank < 4; rank++) {
         add_rank(&sketch, rank, 4, 100, 0);
         note(&sketch, HL_NOTE_HOST, hosts[rank]);
@@ -228,11 +219,10 @@ static void ranks_share_a_core_only_on_one_host(void **state)
     release(outcome);
 }
 
-static void the_figures_add_up(void **state)
+static void the_figures_add_up(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     add_rank(&sketch, 0, 2, 300, 100);
     start_rank(&sketch, 1, 2, 400);
     sketch_sample(&sketch, SOLVE, 310);
@@ -252,11 +242,10 @@ static void the_figures_add_up(void **state)
     release(outcome);
 }
 
-static void work_too_short_for_a_finding_is_not_called_even(void **state)
+static void work_too_short_for_a_finding_is_not_called_even(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     add_rank(&sketch, 0, 2, 16, 24);
     add_rank(&sketch, 1, 2, 26, 14);
     struct outcome outcome = summarise(&sketch);
@@ -265,11 +254,10 @@ static void work_too_short_for_a_finding_is_not_called_even(void **state)
     release(outcome);
 }
 
-static void a_profile_without_samples_has_a_summary(void **state)
+static void a_profile_without_samples_has_a_summary(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     start_rank(&sketch, 0, 1, 0);
     hl_write_note(&sketch.writer, HL_NOTE_COMMAND, "./app\0it's", sizeof "./app\0it's");
     struct outcome outcome = summarise(&sketch);
@@ -297,5 +285,5 @@ int main(void)
         cmocka_unit_test(work_too_short_for_a_finding_is_not_called_even),
         cmocka_unit_test(a_profile_without_samples_has_a_summary),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

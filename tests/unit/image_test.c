@@ -12,9 +12,8 @@ enum { CAPACITY = 32 << 20, THREADS = 4, PLACES = 100000, MOST_MARKS = 2048 };
 
 static struct hl_image image;
 
-static int empty_image(void **state)
+static int empty_image(void **)
 {
-    (void)state;
     hl_image_close(&image);
     return !hl_image_open(&image, CAPACITY, 1);
 }
@@ -26,13 +25,13 @@ static hl_ref intern_count(hl_ref frame, size_t size_limit)
     return hl_image_intern(&image, &key, offsetof(struct hl_count_record, hits), size_limit);
 }
 
-/* Start with NULL. */
+/* Start with nullptr. */
 static const void *next_record(const hl_tag *record)
 {
     const char *next = record ? (const char *)record + hl_tag_size(*record)
                               : image.bytes + sizeof(struct hl_header);
 
-    return next < image.bytes + ((struct hl_header *)image.bytes)->size ? next : NULL;
+    return next < image.bytes + ((struct hl_header *)image.bytes)->size ? next : nullptr;
 }
 
 static void *count_every_place(void *unused)
@@ -44,17 +43,16 @@ static void *count_every_place(void *unused)
     return unused;
 }
 
-static void racing_threads_lose_no_count(void **state)
+static void racing_threads_lose_no_count(void **)
 {
     static uint64_t hits[PLACES + 1];
     pthread_t threads[THREADS];
 
-    (void)state;
     for (int i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, count_every_place, NULL), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, count_every_place, nullptr), 0);
     for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
-    for (const struct hl_count_record *count = next_record(NULL); count;
+        pthread_join(threads[i], nullptr);
+    for (const struct hl_count_record *count = next_record(nullptr); count;
          count = next_record(&count->tag)) {
         assert_int_equal(hl_tag_type(count->tag), HL_RECORD_COUNT);
         hits[count->frame] += count->hits;
@@ -63,23 +61,21 @@ static void racing_threads_lose_no_count(void **state)
         assert_int_equal(hits[frame], THREADS);
 }
 
-static void past_the_limit_only_known_records_are_found(void **state)
+static void past_the_limit_only_known_records_are_found(void **)
 {
     hl_ref known = intern_count(1, CAPACITY);
 
-    (void)state;
     assert_int_not_equal(known, 0);
     assert_int_equal(intern_count(1, 0), known);
     assert_int_equal(intern_count(2, 0), 0);
     assert_null(hl_image_reserve(&image, CAPACITY));
 }
 
-static void an_unfinished_record_can_be_skipped(void **state)
+static void an_unfinished_record_can_be_skipped(void **)
 {
-    (void)state;
     assert_non_null(hl_image_reserve(&image, 100));
     intern_count(1, CAPACITY);
-    const hl_tag *first = next_record(NULL), *second = next_record(first);
+    const hl_tag *first = next_record(nullptr), *second = next_record(first);
     assert_int_equal(hl_tag_type(*first), HL_RECORD_PENDING);
     assert_int_equal(hl_tag_type(*second), HL_RECORD_COUNT);
     assert_null(next_record(second));
@@ -96,7 +92,7 @@ static size_t gather_marks(struct hl_mark *marks)
 {
     size_t count = 0;
 
-    for (const struct hl_timeline_record *part = next_record(NULL); part;
+    for (const struct hl_timeline_record *part = next_record(nullptr); part;
          part = next_record(&part->tag))
         for (size_t i = 0; i < (hl_tag_size(part->tag) - sizeof *part) / sizeof *marks; i++)
             if (part->marks[i].count)
@@ -111,7 +107,7 @@ static void check_timeline(uint32_t samples, size_t size_limit, size_t expected_
     static struct hl_mark marks[MOST_MARKS];
     struct hl_timeline timeline = {.thread = 1, .counts_type = HL_RECORD_COUNT, .unit = 1};
 
-    assert_int_equal(empty_image(NULL), 0);
+    assert_int_equal(empty_image(nullptr), 0);
     for (uint32_t n = 0; n < samples; n++)
         hl_timeline_add(&timeline, &image, n + 1, &(struct hl_sample){3, n * 1000ULL, 5},
                         size_limit);
@@ -128,9 +124,8 @@ static void check_timeline(uint32_t samples, size_t size_limit, size_t expected_
     assert_in_range(samples - previous, 1, widest_gap);
 }
 
-static void a_timeline_stays_bounded_and_evenly_spread(void **state)
+static void a_timeline_stays_bounded_and_evenly_spread(void **)
 {
-    (void)state;
     check_timeline(1, CAPACITY, 1);
     check_timeline(1000, CAPACITY, 1000);
     check_timeline(MOST_MARKS + 1, CAPACITY, MOST_MARKS);
@@ -147,5 +142,5 @@ int main(void)
         cmocka_unit_test_setup(an_unfinished_record_can_be_skipped, empty_image),
         cmocka_unit_test(a_timeline_stays_bounded_and_evenly_spread),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -43,12 +43,12 @@ static struct hl_symbols *build(struct hl_resolver *resolver, const char *flags)
 
 static void assert_libbfd_answers(const char *flags)
 {
-    struct hl_resolver *resolver = hl_resolver_new(NULL);
+    struct hl_resolver *resolver = hl_resolver_new(nullptr);
     struct hl_symbols *symbols = build(resolver, flags);
     struct hl_entry *entry = hl_store_entry(symbols, START);
     struct hl_dwarf *dwarf = hl_dwarf_of(symbols);
     struct hl_units units = hl_dwarf_units(dwarf, (struct hl_entries){&entry, 1, 1});
-    struct hl_excerpt excerpt = {0};
+    struct hl_excerpt excerpt = {};
     struct hl_chain chain;
 
     assert_int_equal(units.count, 1);
@@ -72,9 +72,8 @@ static void assert_libbfd_answers(const char *flags)
     hl_resolver_free(resolver);
 }
 
-static void libbfd_finds_inlined_lines_in_an_excerpt(void **state)
+static void libbfd_finds_inlined_lines_in_an_excerpt(void **)
 {
-    (void)state;
     assert_libbfd_answers("-gdwarf-4");
     assert_libbfd_answers("-gdwarf-5");
 }
@@ -82,5 +81,5 @@ static void libbfd_finds_inlined_lines_in_an_excerpt(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {SCRATCH_TEST(libbfd_finds_inlined_lines_in_an_excerpt)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -49,7 +49,7 @@ static void save_job(const char *folder, uint64_t run, uint32_t rank_count)
     }
 }
 
-#define LOAD(...) load((char *[]){__VA_ARGS__, NULL}, NULL)
+#define LOAD(...) load((char *[]){__VA_ARGS__, nullptr}, nullptr)
 
 static struct hl_model *load(char **paths, const char *ranks)
 {
@@ -68,7 +68,7 @@ static struct hl_model *load(char **paths, const char *ranks)
 /* Frees MODEL. PROBLEMS holds a part of each problem's text, with "|" between. */
 static void assert_model(struct hl_model *model, uint64_t hits, const char *problems)
 {
-    char *copy = strdup(problems), *rest = *problems ? copy : NULL;
+    char *copy = strdup(problems), *rest = *problems ? copy : nullptr;
 
     if (!model)
         fail_msg("%s", error.text);
@@ -90,9 +90,8 @@ static void assert_error(const struct hl_model *model, const char *expected)
         fail_msg("expected '%s', not '%s'", expected, error.text);
 }
 
-static void ranks_share_their_code_and_stacks(void **state)
+static void ranks_share_their_code_and_stacks(void **)
 {
-    (void)state;
     save_job("job", 1, 12);
     struct hl_model *model = LOAD("job");
     assert_non_null(model);
@@ -103,11 +102,10 @@ static void ranks_share_their_code_and_stacks(void **state)
     assert_model(model, 120, "");
 }
 
-static void processes_are_put_in_order_whatever_their_names(void **state)
+static void processes_are_put_in_order_whatever_their_names(void **)
 {
     struct hl_process_record wrapper = finished(0, 2), program = finished(0, 2);
 
-    (void)state;
     wrapper.flags = 0;
     program.start_unix_ns = 5;
     save("a.hotline", 1, finished(1, 2), 1);
@@ -122,9 +120,8 @@ static void processes_are_put_in_order_whatever_their_names(void **state)
     assert_model(model, 7, "");
 }
 
-static void bad_files_do_not_cost_the_others(void **state)
+static void bad_files_do_not_cost_the_others(void **)
 {
-    (void)state;
     save_job("job", 1, 8);
     assert_int_equal(truncate("job/pc_hits_0.hotline", 100), 0);
     assert_int_equal(unlink("job/pc_hits_5.hotline"), 0);
@@ -135,9 +132,8 @@ static void bad_files_do_not_cost_the_others(void **state)
     assert_model(LOAD("job/pc_hits_1.hotline"), 10, "");
 }
 
-static void a_file_whose_end_is_damaged_is_left_out_whole(void **state)
+static void a_file_whose_end_is_damaged_is_left_out_whole(void **)
 {
-    (void)state;
     save_job("job", 1, 3);
     FILE *file = fopen("job/pc_hits_1.hotline", "r+");
     fseek(file, -12, SEEK_END);
@@ -146,9 +142,8 @@ static void a_file_whose_end_is_damaged_is_left_out_whole(void **state)
     assert_model(LOAD("job"), 20, "_1.hotline: damaged: its checksum|3 ranks: rank 1");
 }
 
-static void a_folder_reads_as_its_newest_run(void **state)
+static void a_folder_reads_as_its_newest_run(void **)
 {
-    (void)state;
     save_job("job", 1, 5);
     save_job("job", 2, 4);
     save_job("job", 3, 2);
@@ -157,11 +152,10 @@ static void a_folder_reads_as_its_newest_run(void **state)
                  "of 2 runs, which are added up|ranks 0,3");
 }
 
-static void ranks_that_ran_together_are_one_run_whatever_their_ids(void **state)
+static void ranks_that_ran_together_are_one_run_whatever_their_ids(void **)
 {
     struct hl_process_record first = finished(0, 3);
 
-    (void)state;
     first.elapsed_ns = 5 * HL_NS_PER_S;
     save("0.hotline", 2, first, 1);
     save("1.hotline", 3, finished(1, 3), 2);
@@ -172,24 +166,22 @@ static void ranks_that_ran_together_are_one_run_whatever_their_ids(void **state)
     assert_model(LOAD("."), 2, "holds 3 runs|3 ranks: ranks 0,2");
 }
 
-static void without_a_path_the_newest_result_is_taken(void **state)
+static void without_a_path_the_newest_result_is_taken(void **)
 {
-    (void)state;
-    assert_error(LOAD(NULL), "no result in this folder");
+    assert_error(LOAD(nullptr), "no result in this folder");
     save_job("b", 3, 3);
     save_job("c", 2, 2);
     save_job(".", 1, 1);
-    struct hl_model *model = LOAD(NULL);
+    struct hl_model *model = LOAD(nullptr);
     assert_non_null(model);
     assert_string_equal(model->path, "b");
     assert_model(model, 30, "");
     save_job(".", 4, 1);
-    assert_model(LOAD(NULL), 10, "");
+    assert_model(LOAD(nullptr), 10, "");
 }
 
-static void a_folder_may_have_a_folder_for_each_host(void **state)
+static void a_folder_may_have_a_folder_for_each_host(void **)
 {
-    (void)state;
     assert_int_equal(mkdir("job", 0700) | mkdir("job/east", 0700) | mkdir("job/west", 0700), 0);
     save_job("job/previous-001", 0, 1);
     assert_error(LOAD("job"), "job: no profiles");
@@ -199,32 +191,29 @@ static void a_folder_may_have_a_folder_for_each_host(void **state)
     assert_error(LOAD("job", "jbo"), "jbo: No such file");
 }
 
-static void a_process_counts_once(void **state)
+static void a_process_counts_once(void **)
 {
-    (void)state;
     save_job("job", 1, 2);
     assert_model(LOAD("job", "job/pc_hits_1.hotline"), 20, "left out 1 repeated process");
 }
 
-static void ranks_can_be_chosen(void **state)
+static void ranks_can_be_chosen(void **)
 {
-    (void)state;
     save_job("job", 1, 10);
     assert_int_equal(unlink("job/pc_hits_9.hotline") | unlink("job/pc_hits_5.hotline"), 0);
-    assert_model(load((char *[]){"job", NULL}, "0, 4-7"), 40, "10 ranks: rank 5");
-    assert_error(load((char *[]){"job", NULL}, "12"), "--rank 12: no such rank");
-    assert_error(load((char *[]){"job", NULL}, "x"), "--rank x: ");
+    assert_model(load((char *[]){"job", nullptr}, "0, 4-7"), 40, "10 ranks: rank 5");
+    assert_error(load((char *[]){"job", nullptr}, "12"), "--rank 12: no such rank");
+    assert_error(load((char *[]){"job", nullptr}, "x"), "--rank x: ");
 }
 
 /* Each rank has a function of its own, with a long name that does not compress. */
-static void names_are_found_in_the_last_of_many_ranks(void **state)
+static void names_are_found_in_the_last_of_many_ranks(void **)
 {
     enum { NAME_SIZE = 64 << 10, RANKS = 2 * HL_EAGER_PAYLOAD_BYTES / NAME_SIZE };
     static char name[NAME_SIZE];
 
-    (void)state;
     for (uint32_t rank = 0; rank < RANKS; rank++) {
-        struct sketch sketch = {0};
+        struct sketch sketch = {};
         for (size_t i = 0; i + 1 < sizeof name; i++)
             name[i] = (char)(0x80 | random());
         sketch_process(&sketch, finished(rank, RANKS));
@@ -242,13 +231,12 @@ static void names_are_found_in_the_last_of_many_ranks(void **state)
     assert_model(model, RANKS, "");
 }
 
-static void endings_are_told(void **state)
+static void endings_are_told(void **)
 {
     struct hl_process_record ranks[5];
     struct hl_process_status status;
     char path[] = "0.hotline";
 
-    (void)state;
     for (uint32_t rank = 0; rank < 5; rank++) {
         ranks[rank] = finished(rank, 5);
         ranks[rank].ending = rank == 0 ? HL_ENDING_EXIT : HL_ENDING_NONE;
@@ -265,11 +253,10 @@ static void endings_are_told(void **state)
         "ranks 1-2 were cut short|rank 3 is still running|rank 4 was cut short by SIGTERM");
 }
 
-static void seconds_and_events_are_not_added_up(void **state)
+static void seconds_and_events_are_not_added_up(void **)
 {
     struct hl_process_record counting = finished(1, 2);
 
-    (void)state;
     counting.flags |= HL_PROCESS_EVENTS;
     save("0.hotline", 1, finished(0, 2), 1);
     save("1.hotline", 1, counting, 2);
@@ -293,5 +280,5 @@ int main(void)
         SCRATCH_TEST(endings_are_told),
         SCRATCH_TEST(seconds_and_events_are_not_added_up),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -34,9 +34,8 @@ static void assert_loops(const char *code, const char *loops)
     assert_string_equal(found, loops);
 }
 
-static void loops_are_cycles(void **state)
+static void loops_are_cycles(void **)
 {
-    (void)state;
     assert_loops("-- -- b1 r-", ".11.");
     assert_loops("j0", "0");
     assert_loops("-- -- -- b2 b1 r-", ".1221.");
@@ -46,14 +45,13 @@ static void loops_are_cycles(void **state)
     assert_loops("-- t- j0 r- j0", "000.0"); /* an interpreter */
 }
 
-static void other_jumps_back_are_not(void **state)
+static void other_jumps_back_are_not(void **)
 {
-    (void)state;
     assert_loops("b3 -- r- -- j1", ".....");
     assert_loops("t- t- j1 r- j3", ".....");
 }
 
-static void instructions_have_a_kind(void **state)
+static void instructions_have_a_kind(void **)
 {
     static const struct {
         const struct hl_cpu *cpu;
@@ -79,7 +77,6 @@ static void instructions_have_a_kind(void **state)
         {&hl_aarch64, "csel", "x0, x1, xzr, eq", false, 0},
     };
 
-    (void)state;
     for (size_t i = 0; i < HL_COUNT_OF(cases); i++) {
         struct hl_arithmetic found = cases[i].cpu->arithmetic(cases[i].mnemonic, cases[i].operands);
         if (found.floating != cases[i].floating || found.vector_bits != cases[i].bits)
@@ -94,5 +91,5 @@ int main(void)
         cmocka_unit_test(other_jumps_back_are_not),
         cmocka_unit_test(instructions_have_a_kind),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,13 +30,13 @@ static const char *check_stacks(const struct hl_model *model)
         REQUIRE(folded->folded == stack->folded && folded->activity == stack->activity);
         REQUIRE(model->sites.at[folded->site].folded == (stack->activity != HL_ACTIVITY_WORK));
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_owners(const struct hl_model *model)
 {
     size_t processes = 0, threads = 0, samples = 0;
-    uint64_t weights[2] = {0};
+    uint64_t weights[2] = {};
 
     HL_EACH(rank, model->ranks) {
         REQUIRE(rank->number < model->rank_count);
@@ -63,7 +63,7 @@ static const char *check_owners(const struct hl_model *model)
     REQUIRE(processes > 0 && processes == model->processes.count);
     REQUIRE(threads == model->threads.count && samples == model->samples.count);
     REQUIRE(weights[false] == model->weight && weights[true] == model->blocked_weight);
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_times(const struct hl_model *model)
@@ -82,7 +82,7 @@ static const char *check_times(const struct hl_model *model)
         REQUIRE(span->thread < model->threads.count && span->region < model->regions.count);
         REQUIRE(span->entered_at <= span->left_at);
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *broken_model_property(const struct hl_model *model)
@@ -100,15 +100,15 @@ static const char *check_loads(const struct hl_image *image, unsigned *loaded)
         {.parts = HL_LOAD_TIMELINE, .filters = {.from = "10ms", .to = "0.2"}},
         {.filters = {.thread = "1", .region = "*"}},
     };
-    const char *broken = NULL;
+    const char *broken = nullptr;
 
     for (size_t i = 0; i < HL_COUNT_OF(ways) && !broken; i++) {
         struct hl_error error = {""};
         struct hl_model *model = hl_model_load_images(image, 1, &ways[i], &error);
         REQUIRE(model || hl_starts_with(error.text, image->name) ||
                 hl_starts_with(error.text, "--"));
-        broken = model ? broken_model_property(model) : NULL;
-        *loaded += model != NULL;
+        broken = model ? broken_model_property(model) : nullptr;
+        *loaded += model != nullptr;
         hl_model_free(model);
     }
     return broken;

@@ -4,7 +4,7 @@
 
 #include "analysis/model.h"
 
-/* Each returns the first promise that is broken, or NULL. */
+/* Each returns the first promise that is broken, or nullptr. */
 const char *broken_model_property(const struct hl_model *model);
 
 /* Loads BYTES in several ways, and again as a file without a checksum. *LOADED counts the models.

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-static void symbols_are_demangled(void **state)
+static void symbols_are_demangled(void **)
 {
     static const char *const cases[][3] = {
         {"relax", "relax", "relax"},
@@ -32,11 +32,10 @@ static void symbols_are_demangled(void **state)
         {"dgemm_", "dgemm_", "dgemm_"},
         {"__x_MOD_", "__x_MOD_", "__x_MOD_"},
     };
-    struct hl_strings strings = {0};
+    struct hl_strings strings = {};
 
-    (void)state;
     for (size_t i = 0; i < HL_COUNT_OF(cases); i++) {
-        struct hl_function function = hl_name_function(&strings, cases[i][0], NULL);
+        struct hl_function function = hl_name_function(&strings, cases[i][0], nullptr);
         assert_string_equal(function.name, cases[i][1]);
         assert_string_equal(function.short_name, cases[i][2]);
     }
@@ -44,7 +43,7 @@ static void symbols_are_demangled(void **state)
     hl_strings_free(&strings);
 }
 
-static void a_file_has_one_spelling(void **state)
+static void a_file_has_one_spelling(void **)
 {
     static const char *const cases[][3] = {
         {"/none/build", "../src/./a.c", "/none/src/a.c"},
@@ -54,21 +53,19 @@ static void a_file_has_one_spelling(void **state)
         {"/none", "../e.c", "/e.c"},
         {"/proc/self", "../f.c", "/proc/self/../f.c"}, /* a link's parent is elsewhere */
     };
-    struct hl_strings strings = {0};
+    struct hl_strings strings = {};
 
-    (void)state;
     for (size_t i = 0; i < HL_COUNT_OF(cases); i++)
         assert_string_equal(hl_join_path(&strings, cases[i][0], cases[i][1]), cases[i][2]);
     hl_strings_free(&strings);
 }
 
-static void a_map_replaces_whole_folders(void **state)
+static void a_map_replaces_whole_folders(void **)
 {
     const struct hl_symbol_options options = {
         .path_maps = (const char *[]){"/a/b=/new", "/a/bc/=x"}, .path_map_count = 2};
-    struct hl_strings candidates = {0};
+    struct hl_strings candidates = {};
 
-    (void)state;
     hl_add_mapped_paths(&candidates, &options, "/a/bc/d.c");
     assert_int_equal(candidates.texts.count, 2);
     assert_string_equal(candidates.texts.at[0], "x/d.c");
@@ -83,5 +80,5 @@ int main(void)
         cmocka_unit_test(a_file_has_one_spelling),
         cmocka_unit_test(a_map_replaces_whole_folders),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

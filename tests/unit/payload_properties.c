@@ -26,12 +26,12 @@ static const char *broken_code_property(const struct hl_code *code)
         if (parent && (parent >= loop || parent->start > loop->start || parent->end < loop->end))
             return "a loop comes after its parent, and lies inside it";
     }
-    return NULL;
+    return nullptr;
 }
 
 static void read_back(const void *bytes, size_t size, void *context)
 {
-    struct hl_resolver *resolver = hl_resolver_new(NULL);
+    struct hl_resolver *resolver = hl_resolver_new(nullptr);
     struct hl_error error;
 
     if (!hl_resolver_add_payload(resolver, bytes, size, &error))
@@ -41,8 +41,8 @@ static void read_back(const void *bytes, size_t size, void *context)
 
 const char *broken_payload_property(const void *content, size_t size)
 {
-    struct hl_resolver *resolver = hl_resolver_new(NULL);
-    const char *broken = NULL;
+    struct hl_resolver *resolver = hl_resolver_new(nullptr);
+    const char *broken = nullptr;
 
     if (!add_payload_content(resolver, content, size) && resolver->modules.count)
         broken = "a damaged payload changes nothing";
@@ -52,7 +52,8 @@ const char *broken_payload_property(const void *content, size_t size)
                                         .path = "",
                                         .machine = size % 2 ? EM_X86_64 : EM_AARCH64};
         HL_EACH(entry, (*module)->entries) {
-            const struct hl_code *code = hl_symbols_code(*module, (*entry)->location.address, NULL);
+            const struct hl_code *code =
+                hl_symbols_code(*module, (*entry)->location.address, nullptr);
             hl_symbols_loop(*module, (*entry)->location.address);
             broken = broken || !code ? broken : broken_code_property(code);
         }

@@ -7,7 +7,7 @@
 /* Compresses CONTENT, which is under 16 KB, into a payload and adds that. */
 bool add_payload_content(struct hl_resolver *resolver, const void *content, size_t size);
 
-/* NULL, or the property that CONTENT breaks. */
+/* nullptr, or the property that CONTENT breaks. */
 const char *broken_payload_property(const void *content, size_t size);
 
 #endif

@@ -52,11 +52,10 @@ static void pass_on(const void *bytes, size_t size, void *resolver)
     assert_true(hl_resolver_add_payload(resolver, bytes, size, &error));
 }
 
-static void version1_is_read_and_written(void **state)
+static void version1_is_read_and_written(void **)
 {
-    struct hl_resolver *first = hl_resolver_new(NULL), *second = hl_resolver_new(NULL);
+    struct hl_resolver *first = hl_resolver_new(nullptr), *second = hl_resolver_new(nullptr);
 
-    (void)state;
     assert_true(add_payload_content(first, version1, sizeof version1));
     assert_is_version1(first);
     hl_resolver_encode(first, pass_on, second);
@@ -65,22 +64,20 @@ static void version1_is_read_and_written(void **state)
     hl_resolver_free(second);
 }
 
-static void a_newer_version_is_named(void **state)
+static void a_newer_version_is_named(void **)
 {
-    struct hl_resolver *resolver = hl_resolver_new(NULL);
+    struct hl_resolver *resolver = hl_resolver_new(nullptr);
     struct hl_error error;
 
-    (void)state;
     assert_false(hl_resolver_add_payload(resolver, "\2", 1, &error));
     assert_non_null(strstr(error.text, "newer"));
     hl_resolver_free(resolver);
 }
 
-static void damaged_content_breaks_nothing(void **state)
+static void damaged_content_breaks_nothing(void **)
 {
     unsigned seed = 1;
 
-    (void)state;
     for (int round = 0; round < 5000; round++) {
         char content[sizeof version1];
         memcpy(content, version1, sizeof content);
@@ -92,7 +89,7 @@ static void damaged_content_breaks_nothing(void **state)
     }
 }
 
-static void generated_code_is_named_by_its_perf_map(void **state)
+static void generated_code_is_named_by_its_perf_map(void **)
 {
     static const char map[] =
         "1000 20 old\nnonsense\n0x1000 0x10 new name\r\n2000 10\n3000 10 last";
@@ -104,14 +101,13 @@ static void generated_code_is_named_by_its_perf_map(void **state)
                  {0x1020, "jit+?"},
                  {0x2000, "jit+?"},
                  {0x300f, "last"}};
-    struct hl_resolver *resolver = hl_resolver_new(NULL);
+    struct hl_resolver *resolver = hl_resolver_new(nullptr);
     struct hl_symbols *symbols =
         hl_resolver_module(resolver, &(struct hl_module_identity){.kind = HL_MODULE_IS_GENERATED,
                                                                   .path = "jit",
                                                                   .image = map,
                                                                   .image_size = strlen(map)});
 
-    (void)state;
     for (size_t i = 0; i < HL_COUNT_OF(cases); i++)
         hl_symbols_want(symbols, cases[i].address, 1);
     hl_resolver_run(resolver);
@@ -129,5 +125,5 @@ int main(void)
         cmocka_unit_test(damaged_content_breaks_nothing),
         cmocka_unit_test(generated_code_is_named_by_its_perf_map),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,7 +19,7 @@
 /* Two ranks, with records of every type. */
 static struct sketch rich_profile(void)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
     struct hl_writer *writer = &sketch.writer;
 
     for (uint32_t rank = 0; rank < 2; rank++) {
@@ -32,7 +32,7 @@ static struct sketch rich_profile(void)
         sketch.region = hl_write_region(writer, hl_write_region(writer, 0, "step"), "halo");
         hl_ref count = sketch_sample(&sketch, "libgomp.so.1!?start;body|inner@a.h:2", 2);
         sketch_blocked(&sketch, "main;libc.so.6!pthread_join", 1);
-        struct hl_mark marks[] = {{count, 8, 90000ULL << 16}, {0}, {count, 4, 20000ULL << 16}};
+        struct hl_mark marks[] = {{count, 8, 90000ULL << 16}, {}, {count, 4, 20000ULL << 16}};
         struct hl_timeline_record timeline = {0, sketch.thread, HL_RECORD_COUNT, HL_NS_PER_MS};
         hl_write_record(writer, HL_RECORD_TIMELINE, &timeline, sizeof timeline, marks,
                         sizeof marks);
@@ -61,13 +61,13 @@ static struct hl_header *header_of(const struct sketch *sketch)
 /* Returns the number of processes. */
 static size_t read_all(const char *path, const char *expected_cause)
 {
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
     size_t processes = 0;
 
     hl_reader_open(&reader, path);
     while (hl_reader_next(&reader))
-        processes += hl_part_process(&reader.part) != NULL;
-    if (reader.failed != (expected_cause != NULL) ||
+        processes += hl_part_process(&reader.part) != nullptr;
+    if (reader.failed != (expected_cause != nullptr) ||
         (reader.failed &&
          !(hl_starts_with(reader.error.text, path) && strstr(reader.error.text, expected_cause))))
         fail_msg("expected '%s', not '%s'", expected_cause, reader.error.text);
@@ -75,14 +75,13 @@ static size_t read_all(const char *path, const char *expected_cause)
     return processes;
 }
 
-static void a_file_cut_anywhere_is_called_truncated(void **state)
+static void a_file_cut_anywhere_is_called_truncated(void **)
 {
     struct sketch sketch = rich_profile();
     size_t size = sketch.writer.bytes.count;
 
-    (void)state;
     save("p", sketch.writer.bytes.at, size);
-    assert_int_equal(read_all("p", NULL), 2);
+    assert_int_equal(read_all("p", nullptr), 2);
     while (size-- > 0) {
         assert_int_equal(truncate("p", (off_t)size), 0);
         read_all("p", size ? "truncated" : "empty");
@@ -90,13 +89,12 @@ static void a_file_cut_anywhere_is_called_truncated(void **state)
     sketch_free(&sketch);
 }
 
-static void any_flipped_bit_in_the_records_is_noticed(void **state)
+static void any_flipped_bit_in_the_records_is_noticed(void **)
 {
     struct sketch sketch = rich_profile();
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
     char *bytes = sketch.writer.bytes.at;
 
-    (void)state;
     for (size_t bit = 8 * sizeof(struct hl_header); bit < 8 * sketch.writer.bytes.count; bit++) {
         bytes[bit / 8] ^= (char)(1 << bit % 8);
         hl_reader_open_image(&reader, "p", bytes, sketch.writer.bytes.count);
@@ -109,11 +107,10 @@ static void any_flipped_bit_in_the_records_is_noticed(void **state)
     sketch_free(&sketch);
 }
 
-static void other_files_are_named_for_what_they_are(void **state)
+static void other_files_are_named_for_what_they_are(void **)
 {
     struct sketch sketch = rich_profile();
 
-    (void)state;
     save("elf", "\177ELF", 4);
     read_all("elf", "not a hotline profile");
     save("pc_hits_0.txt", "# hotline rank 0\n", 17);
@@ -129,11 +126,10 @@ static void other_files_are_named_for_what_they_are(void **state)
     sketch_free(&sketch);
 }
 
-static void only_a_live_file_may_be_longer_than_its_records(void **state)
+static void only_a_live_file_may_be_longer_than_its_records(void **)
 {
     struct sketch sketch = rich_profile();
 
-    (void)state;
     save("finished", sketch.writer.bytes.at, sketch.writer.bytes.count);
     assert_int_equal(truncate("finished", 1 << 20), 0);
     read_all("finished", "bytes follow its end");
@@ -141,15 +137,14 @@ static void only_a_live_file_may_be_longer_than_its_records(void **state)
     header_of(&sketch)->checksum = 0;
     save("live", sketch.writer.bytes.at, sketch.writer.bytes.count);
     assert_int_equal(truncate("live", 1 << 20), 0);
-    assert_int_equal(read_all("live", NULL), 2);
+    assert_int_equal(read_all("live", nullptr), 2);
     sketch_free(&sketch);
 }
 
-static void a_huge_sparse_file_is_refused_at_its_first_hole(void **state)
+static void a_huge_sparse_file_is_refused_at_its_first_hole(void **)
 {
     struct sketch sketch = rich_profile();
 
-    (void)state;
     header_of(&sketch)->size = UINT64_C(1) << 40;
     save("p", sketch.writer.bytes.at, sketch.writer.bytes.count);
     assert_int_equal(truncate("p", (off_t)header_of(&sketch)->size), 0);
@@ -165,11 +160,10 @@ static void assert_refused(struct sketch *sketch, const char *cause)
     sketch_free(sketch);
 }
 
-static void a_good_checksum_does_not_excuse_bad_records(void **state)
+static void a_good_checksum_does_not_excuse_bad_records(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     hl_ref count = sketch_sample(&sketch, "main", 1);
     HL_WRITE(&sketch.writer, HL_RECORD_FRAME, hl_frame_record, .caller = count);
     assert_refused(&sketch, "refers to one that is not there");
@@ -195,20 +189,19 @@ static void a_good_checksum_does_not_excuse_bad_records(void **state)
     assert_refused(&sketch, "belongs to no process");
 }
 
-static void large_parts_and_many_parts_are_read_and_copied_exactly(void **state)
+static void large_parts_and_many_parts_are_read_and_copied_exactly(void **)
 {
     struct sketch sketch = {.writer.run_id = 7};
-    struct hl_writer copy = {0};
+    struct hl_writer copy = {};
     struct hl_error error;
 
-    (void)state;
     for (uint32_t rank = 0; rank < 600; rank++) {
         sketch_process(&sketch, (struct hl_process_record){.rank = rank});
         for (uint32_t i = 0; i < (rank % 200 == 1 ? 40000 : rank); i++)
             HL_WRITE(&sketch.writer, HL_RECORD_FRAME, hl_frame_record, .place = i);
     }
     assert_true(hl_writer_save(&sketch.writer, "p", &error));
-    assert_int_equal(read_all("p", NULL), 600);
+    assert_int_equal(read_all("p", nullptr), 600);
 
     assert_true(hl_write_processes_of(&copy, "p", &error));
     hl_writer_finish(&copy);
@@ -218,14 +211,13 @@ static void large_parts_and_many_parts_are_read_and_copied_exactly(void **state)
     sketch_free(&sketch);
 }
 
-static void random_damage_gives_an_error_or_a_sound_model(void **state)
+static void random_damage_gives_an_error_or_a_sound_model(void **)
 {
     struct sketch sketch = rich_profile();
     size_t size = sketch.writer.bytes.count;
     uint32_t *words = malloc(size);
     unsigned loaded = 0;
 
-    (void)state;
     srandom(1);
     for (int round = 0; round < 4000; round++) {
         memcpy(words, sketch.writer.bytes.at, size);
@@ -255,5 +247,5 @@ int main(void)
         SCRATCH_TEST(large_parts_and_many_parts_are_read_and_copied_exactly),
         cmocka_unit_test(random_damage_gives_an_error_or_a_sound_model),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -14,7 +14,7 @@
 static struct hl_model *load(struct sketch *sketch, struct hl_filters filters)
 {
     struct hl_model *model = sketch_load(
-        sketch, &(struct hl_load_options){HL_LOAD_NAMES | HL_LOAD_TIMELINE, filters, NULL});
+        sketch, &(struct hl_load_options){HL_LOAD_NAMES | HL_LOAD_TIMELINE, filters, nullptr});
 
     assert_null(broken_model_property(model));
     return model;
@@ -24,12 +24,12 @@ static struct hl_model *load(struct sketch *sketch, struct hl_filters filters)
 static void assert_cpu_time(struct hl_process_record record, uint64_t cpu_ms, uint64_t sampled_ms,
                             uint64_t unsampled_ms)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
     sketch_process(&sketch, record);
     sketch_sample(&sketch, "main", 100);
     sketch_blocked(&sketch, "main;read", 50);
-    struct hl_model *model = load(&sketch, (struct hl_filters){0});
+    struct hl_model *model = load(&sketch, (struct hl_filters){});
     assert_int_equal(model->processes.at->cpu_ns, cpu_ms * MS);
     assert_int_equal(model->weight, sampled_ms * MS);
     assert_int_equal(model->processes.at->unsampled_ns, unsampled_ms * MS);
@@ -37,12 +37,11 @@ static void assert_cpu_time(struct hl_process_record record, uint64_t cpu_ms, ui
     hl_model_free(model);
 }
 
-static void the_cpu_clock_is_the_measure(void **state)
+static void the_cpu_clock_is_the_measure(void **)
 {
     struct hl_process_record record = {
         .ending = HL_ENDING_EXIT, .user_ns = 200 * MS, .system_ns = 100 * MS};
 
-    (void)state;
     assert_cpu_time(record, 300, 300, 0);
     record.ending = HL_ENDING_NONE;
     assert_cpu_time(record, 400, 400, 0);
@@ -55,7 +54,7 @@ static void the_cpu_clock_is_the_measure(void **state)
 /* Each thread's hits are a different bit. Their records are interleaved and out of order. */
 static uint64_t hits_of_threads(const char *filter)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
     sketch_sample(&sketch, "main", 1);
     hl_ref main_thread = sketch.thread;
@@ -76,10 +75,9 @@ static uint64_t hits_of_threads(const char *filter)
     return hits;
 }
 
-static void threads_are_chosen_by_number_or_name(void **state)
+static void threads_are_chosen_by_number_or_name(void **)
 {
-    (void)state;
-    assert_int_equal(hits_of_threads(NULL), 31);
+    assert_int_equal(hits_of_threads(nullptr), 31);
     assert_int_equal(hits_of_threads("0"), 17);
     assert_int_equal(hits_of_threads("1-2"), 6);
     assert_int_equal(hits_of_threads("worker*"), 6);
@@ -89,7 +87,7 @@ static void threads_are_chosen_by_number_or_name(void **state)
 
 static uint64_t hits_of_regions(const char *filter)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
     sketch_sample(&sketch, "main", 1);
     hl_ref step = sketch.region = hl_write_region(&sketch.writer, 0, "step");
@@ -107,9 +105,8 @@ static uint64_t hits_of_regions(const char *filter)
     return hits;
 }
 
-static void a_region_includes_those_inside_it(void **state)
+static void a_region_includes_those_inside_it(void **)
 {
-    (void)state;
     assert_int_equal(hits_of_regions("step"), 14);
     assert_int_equal(hits_of_regions("solve[0]"), 12);
     assert_int_equal(hits_of_regions("halo"), 24);
@@ -137,8 +134,8 @@ static struct hl_mark mark_at(uint64_t ms, hl_ref count, uint64_t cumulative_ms)
  * is under way for the last 100 ms. */
 static struct hl_model *load_phases(const char *from, const char *to)
 {
-    struct sketch sketch = {0};
-    struct hl_mark marks[21] = {0};
+    struct sketch sketch = {};
+    struct hl_mark marks[21] = {};
 
     sketch_process(&sketch, (struct hl_process_record){.ending = HL_ENDING_EXIT});
     sketch_process(&sketch, (struct hl_process_record){
@@ -165,11 +162,10 @@ static struct hl_model *load_phases(const char *from, const char *to)
     return load(&sketch, (struct hl_filters){.from = from, .to = to});
 }
 
-static void marks_and_spans_are_on_the_jobs_clock(void **state)
+static void marks_and_spans_are_on_the_jobs_clock(void **)
 {
-    struct hl_model *model = load_phases(NULL, NULL);
+    struct hl_model *model = load_phases(nullptr, nullptr);
 
-    (void)state;
     assert_int_equal(model->elapsed_ns, 2800 * MS);
     assert_int_equal(model->hits, 200);
     assert_int_equal(model->marks.count, 21);
@@ -202,23 +198,21 @@ static void assert_window(const char *from, const char *to, uint64_t hits, uint6
     hl_model_free(model);
 }
 
-static void a_window_has_its_share_of_the_time_and_a_hit_for_each_mark(void **state)
+static void a_window_has_its_share_of_the_time_and_a_hit_for_each_mark(void **)
 {
-    (void)state;
-    assert_window("0", NULL, 20, 800, 1000, 1100);
-    assert_window(NULL, "0.9", 0, 0, 0, 0);
-    assert_window(NULL, "1.21", 6, 210, 0, 0);
+    assert_window("0", nullptr, 20, 800, 1000, 1100);
+    assert_window(nullptr, "0.9", 0, 0, 0, 0);
+    assert_window(nullptr, "1.21", 6, 210, 0, 0);
     assert_window("1210ms", "1.9", 5, 190, 500, 500);
     assert_window("1.9", "2.3", 0, 0, 400, 400);
     assert_window("2.3", "1h", 10, 400, 100, 200);
 }
 
-static void a_window_says_what_the_timeline_lacks(void **state)
+static void a_window_says_what_the_timeline_lacks(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
     struct hl_mark mark = mark_at(12, sketch_sample(&sketch, "main", 3), 12);
 
-    (void)state;
     add_marks(&sketch, HL_RECORD_COUNT, &mark, 1);
     sketch_thread(&sketch, HL_POOLED_THREADS, "");
     sketch_sample(&sketch, "main", 1);
@@ -228,18 +222,17 @@ static void a_window_says_what_the_timeline_lacks(void **state)
     hl_model_free(model);
 }
 
-static void the_timelines_counter_may_wrap(void **state)
+static void the_timelines_counter_may_wrap(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
     const uint64_t hour_ms = 3600 * 1000;
     hl_ref count = sketch_sample(&sketch, "main", 3 * hour_ms * MS / SKETCH_PERIOD_NS);
     struct hl_mark marks[3];
 
-    (void)state;
     for (uint64_t i = 1; i <= 3; i++)
         marks[i - 1] = mark_at(i * hour_ms, count, i * hour_ms);
     add_marks(&sketch, HL_RECORD_COUNT, marks, 3);
-    struct hl_model *model = load(&sketch, (struct hl_filters){0});
+    struct hl_model *model = load(&sketch, (struct hl_filters){});
     assert_int_equal(model->marks.count, 3);
     HL_EACH(mark, model->marks)
         assert_int_equal(mark->weight, hour_ms * MS);
@@ -248,7 +241,7 @@ static void the_timelines_counter_may_wrap(void **state)
 
 static void assert_refused(struct hl_filters filters, const char *expected)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
     struct hl_error error;
 
     sketch_process(&sketch, (struct hl_process_record){.elapsed_ns = HL_NS_PER_S});
@@ -261,9 +254,8 @@ static void assert_refused(struct hl_filters filters, const char *expected)
     sketch_free(&sketch);
 }
 
-static void a_filter_that_matches_nothing_is_an_error(void **state)
+static void a_filter_that_matches_nothing_is_an_error(void **)
 {
-    (void)state;
     assert_refused((struct hl_filters){.thread = "7"}, "--thread 7: no such thread");
     assert_refused((struct hl_filters){.region = "io"}, "--region io: no such region");
     assert_refused((struct hl_filters){.from = "2"}, "past the end of the run, which took 1.00 s");
@@ -283,5 +275,5 @@ int main(void)
         cmocka_unit_test(the_timelines_counter_may_wrap),
         cmocka_unit_test(a_filter_that_matches_nothing_is_an_error),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,16 +8,13 @@
 
 int enter_scratch_folder(void **state)
 {
-    char *folder = *state = concat(choose_tmpdir(), "hotline-test-XXXXXX", NULL);
+    char *folder = *state = concat(choose_tmpdir(), "hotline-test-XXXXXX", nullptr);
 
     return mkdtemp(folder) ? chdir(folder) : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status;
-    (void)type;
-    (void)walk;
     return remove(path);
 }
 

@@ -37,7 +37,7 @@ static const char *broken_by_pattern(const char *pattern)
         name_files(pattern, rank, texts[rank], profiles[rank]);
     if (!strcmp(texts[0], texts[1]) || !strcmp(profiles[0], profiles[1]))
         return "two ranks get different files";
-    return strcmp(texts[0], profiles[0]) ? NULL : "a text and its profile are different files";
+    return strcmp(texts[0], profiles[0]) ? nullptr : "a text and its profile are different files";
 }
 
 static const char *broken_by(const struct hl_settings *settings)
@@ -56,12 +56,12 @@ static const char *broken_by(const struct hl_settings *settings)
 static const char *broken_by_variable(const char *variable, const char *value)
 {
     struct hl_settings defaults, settings;
-    char *environment[2] = {NULL, NULL};
+    char *environment[2] = {nullptr, nullptr};
 
     if (asprintf(&environment[0], "%s=%s", variable, value) < 0)
         abort();
     complaints = 0;
-    hl_read_settings(NULL, &defaults, count_complaint);
+    hl_read_settings(nullptr, &defaults, count_complaint);
     hl_read_settings(environment, &settings, count_complaint);
 
     const char *broken = broken_by(&settings);

@@ -2,7 +2,7 @@
 #ifndef HL_TESTS_SETTINGS_PROPERTIES_H
 #define HL_TESTS_SETTINGS_PROPERTIES_H
 
-/* Gives VALUE to every variable in turn. Returns the property that it breaks, or NULL. */
+/* Gives VALUE to every variable in turn. Returns the property that it breaks, or nullptr. */
 const char *broken_settings_property(const char *value);
 
 #endif

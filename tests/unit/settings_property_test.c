@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-static void any_value_is_taken_or_refused_cleanly(void **state)
+static void any_value_is_taken_or_refused_cleanly(void **)
 {
     static const char *const pieces[] = {
         "0",        "1",    "7",     "0x",    "4294967296", "18446744073709551615",
@@ -20,7 +20,6 @@ static void any_value_is_taken_or_refused_cleanly(void **state)
         ".hotline", "ALL",  "none",  "k",     "ms",         "h",
         "USR1",     "PROF", "RTMIN", "RTMAX", "cycles",     "\xff"};
 
-    (void)state;
     srandom(1);
     for (int round = 0; round < 20000; round++) {
         char value[200] = "", *end = value;
@@ -32,11 +31,10 @@ static void any_value_is_taken_or_refused_cleanly(void **state)
     }
 }
 
-static void a_rank_list_holds_just_its_ranks(void **state)
+static void a_rank_list_holds_just_its_ranks(void **)
 {
     static const char *const commas[] = {",", ", ", " ,", " "}, *const dashes[] = {"-", " - "};
 
-    (void)state;
     srandom(2);
     for (int round = 0; round < 2000; round++) {
         char list[200], *end = list;
@@ -60,5 +58,5 @@ int main(void)
         cmocka_unit_test(any_value_is_taken_or_refused_cleanly),
         cmocka_unit_test(a_rank_list_holds_just_its_ranks),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,13 +8,12 @@
 
 #include <cmocka.h>
 
-#define VARIABLES(...) ((char *[]){__VA_ARGS__, NULL})
+#define VARIABLES(...) ((char *[]){__VA_ARGS__, nullptr})
 
 static const char *complaint;
 
-static void complain(const char *variable, const char *value, const char *cause)
+static void complain(const char *variable, const char *, const char *)
 {
-    (void)value, (void)cause;
     complaint = variable;
 }
 
@@ -22,29 +21,27 @@ static struct hl_settings settings_of(char *assignment)
 {
     struct hl_settings settings;
 
-    complaint = NULL;
+    complaint = nullptr;
     hl_read_settings(VARIABLES(assignment), &settings, complain);
     return settings;
 }
 
-static void truth_is_as_people_type_it(void **state)
+static void truth_is_as_people_type_it(void **)
 {
     static const char *const yes[] = {"1", "TRUE", "on", "", "falsehood", "00x"};
-    static const char *const no[] = {NULL, "FALSE", "False", " 0 ", "no", "OFF\r"};
+    static const char *const no[] = {nullptr, "FALSE", "False", " 0 ", "no", "OFF\r"};
 
-    (void)state;
     for (size_t i = 0; i < sizeof yes / sizeof *yes; i++) {
         assert_true(hl_is_true(yes[i]));
         assert_false(hl_is_true(no[i]));
     }
 }
 
-static void rank_lists_are_checked_and_searched(void **state)
+static void rank_lists_are_checked_and_searched(void **)
 {
     static const char *const bad[] = {"x",   "1-", "-1",    "3-1",
                                       "1.5", ",",  "1,all", "99999999999999999999"};
 
-    (void)state;
     assert_null(hl_check_ranks(" 0, 3 ,8 - 11,"));
     for (uint32_t rank = 0; rank < 13; rank++)
         assert_int_equal(hl_ranks_contain(" 0, 3 ,8 - 11,", rank),
@@ -54,9 +51,8 @@ static void rank_lists_are_checked_and_searched(void **state)
         assert_non_null(hl_check_ranks(bad[i]));
 }
 
-static void numbers_take_units(void **state)
+static void numbers_take_units(void **)
 {
-    (void)state;
     assert_int_equal(settings_of("HOTLINE_HZ=2.5 kHz").hz, 2500);
     assert_int_equal(settings_of("HOTLINE_DELAY=.25").delay_ns, 250000000);
     assert_int_equal(settings_of("HOTLINE_DELAY=200ms").delay_ns, 200000000);
@@ -65,9 +61,8 @@ static void numbers_take_units(void **state)
     assert_null(complaint);
 }
 
-static void a_bad_value_is_named_and_leaves_the_default(void **state)
+static void a_bad_value_is_named_and_leaves_the_default(void **)
 {
-    (void)state;
     assert_int_equal(settings_of("HOTLINE_HZ=1e9").hz, 0);
     assert_string_equal(complaint, "HOTLINE_HZ");
     assert_string_equal(settings_of("OUT_PATTERN=%s%n").pattern, "pc_hits_%d.txt");
@@ -78,11 +73,10 @@ static void a_bad_value_is_named_and_leaves_the_default(void **state)
     assert_string_equal(complaint, "HOTLINE_DUMP_SIGNALS");
 }
 
-static void signals_go_by_name_or_number(void **state)
+static void signals_go_by_name_or_number(void **)
 {
     struct hl_settings settings = settings_of("HOTLINE_DUMP_SIGNALS=sigurg, RTMIN+3");
 
-    (void)state;
     assert_int_equal(settings.pcs_signal, SIGURG);
     assert_int_equal(settings.stacks_signal, SIGRTMIN + 3);
     assert_int_equal(settings_of("HOTLINE_DUMP_SIGNALS=none,10").stacks_signal, 10);
@@ -101,9 +95,8 @@ static void check_expansion(const char *pattern, bool several_ranks, const char 
     assert_string_equal(text, expected);
 }
 
-static void patterns_expand(void **state)
+static void patterns_expand(void **)
 {
-    (void)state;
     check_expansion("%h/%04d-%p-100%%.txt", true, "node%d/0007-4711-100%.txt");
     check_expansion("out.d/hits.txt", false, "out.d/hits.txt");
     check_expansion("out.d/hits.txt", true, "out.d/hits_7.txt");
@@ -113,12 +106,11 @@ static void patterns_expand(void **state)
     assert_non_null(hl_check_pattern("folder/"));
 }
 
-static void the_innermost_launcher_gives_the_rank(void **state)
+static void the_innermost_launcher_gives_the_rank(void **)
 {
     struct hl_job job = hl_job_of(VARIABLES("SLURM_PROCID=1", "SLURM_STEP_ID=0",
                                             "OMPI_COMM_WORLD_RANK=9", "OMPI_COMM_WORLD_SIZE=16"));
 
-    (void)state;
     assert_int_equal(job.rank, 9);
     assert_int_equal(job.rank_count, 16);
     assert_int_equal(hl_job_of(VARIABLES("PALS_RANKID=3")).rank, 3);
@@ -129,11 +121,10 @@ static void the_innermost_launcher_gives_the_rank(void **state)
     assert_false(hl_job_of(VARIABLES("PMI_RANK=junk")).is_rank);
 }
 
-static void the_list_of_launchers_can_be_changed(void **state)
+static void the_list_of_launchers_can_be_changed(void **)
 {
-    (void)state;
-    assert_true(hl_is_launcher("/usr/bin/mpirun.openmpi", NULL));
-    assert_false(hl_is_launcher("/opt/timestep", NULL));
+    assert_true(hl_is_launcher("/usr/bin/mpirun.openmpi", nullptr));
+    assert_false(hl_is_launcher("/opt/timestep", nullptr));
     assert_true(hl_is_launcher("/opt/timestep", "make, timestep"));
     assert_false(hl_is_launcher("bash", "-bash"));
     assert_false(hl_is_launcher("bash", "none"));
@@ -151,5 +142,5 @@ int main(void)
         cmocka_unit_test(the_innermost_launcher_gives_the_rank),
         cmocka_unit_test(the_list_of_launchers_can_be_changed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

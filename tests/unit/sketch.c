@@ -18,7 +18,7 @@ void sketch_thread(struct sketch *sketch, uint32_t number, const char *name)
 
     snprintf(thread.name, sizeof thread.name, "%s", name);
     sketch->thread =
-        hl_write_record(&sketch->writer, HL_RECORD_THREAD, &thread, sizeof thread, NULL, 0);
+        hl_write_record(&sketch->writer, HL_RECORD_THREAD, &thread, sizeof thread, nullptr, 0);
 }
 
 void sketch_process(struct sketch *sketch, struct hl_process_record process)
@@ -28,20 +28,20 @@ void sketch_process(struct sketch *sketch, struct hl_process_record process)
     process.start_unix_ns = process.start_unix_ns ? process.start_unix_ns : SKETCH_START_UNIX_NS;
     process.period = process.period ? process.period : SKETCH_PERIOD_NS;
     process.machine = EM_X86_64;
-    hl_write_record(&sketch->writer, HL_RECORD_PROCESS, &process, sizeof process, NULL, 0);
+    hl_write_record(&sketch->writer, HL_RECORD_PROCESS, &process, sizeof process, nullptr, 0);
     hl_map_free(&sketch->frames);
     hl_map_free(&sketch->written_modules);
     sketch->region = 0;
     sketch_thread(sketch, 0, "app");
 }
 
-/* Ends TEXT at SEPARATOR and returns what follows, or NULL if it is not there. */
+/* Ends TEXT at SEPARATOR and returns what follows, or nullptr if it is not there. */
 static char *split(char *text, const char *separator)
 {
     char *found = strstr(text, separator);
 
     if (!found)
-        return NULL;
+        return nullptr;
     *found = '\0';
     return found + strlen(separator);
 }
@@ -64,18 +64,18 @@ static struct hl_symbols *add_module(struct sketch *sketch, const char *path, un
         hl_write_module(&sketch->writer, &record, path);
     *written = *number = record.number;
     if (!sketch->resolver)
-        sketch->resolver = hl_resolver_new(NULL);
+        sketch->resolver = hl_resolver_new(nullptr);
     return hl_resolver_module(sketch->resolver, &identity);
 }
 
 static struct hl_source_frame parse_function(struct hl_symbols *symbols, char *text)
 {
-    char *file = split(text, "@"), *line = file ? split(file, ":") : NULL;
+    char *file = split(text, "@"), *line = file ? split(file, ":") : nullptr;
     struct hl_function function = {text, text, text, file, .named = *text != '?'};
 
     return (struct hl_source_frame){hl_store_function(symbols, &function),
                                     hl_intern(&symbols->strings, file),
-                                    line ? strtoul(line, NULL, 10) : 0};
+                                    line ? strtoul(line, nullptr, 10) : 0};
 }
 
 static void add_location(struct hl_symbols *symbols, uint64_t address, char *text)
@@ -100,7 +100,7 @@ static hl_place add_place(struct sketch *sketch, char *text)
     char *functions = split(text, "!");
     char *path = !functions     ? xstrdup("/sketch/bin/app")
                  : *text == '/' ? xstrdup(text)
-                                : concat("/sketch/lib/", text, NULL);
+                                : concat("/sketch/lib/", text, nullptr);
     unsigned number;
 
     add_location(add_module(sketch, path, &number), address, functions ? functions : text);
@@ -161,7 +161,7 @@ void sketch_free(struct sketch *sketch)
     hl_strings_free(&sketch->module_paths);
     hl_map_free(&sketch->frames);
     hl_map_free(&sketch->written_modules);
-    *sketch = (struct sketch){0};
+    *sketch = (struct sketch){};
 }
 
 struct hl_model *sketch_load(struct sketch *sketch, const struct hl_load_options *options)

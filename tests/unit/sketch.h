@@ -1,9 +1,9 @@
 /* Makes profiles with known contents, names included, from short texts:
  *
- *     struct sketch sketch = {0};
+ *     struct sketch sketch = {};
  *     sketch_process(&sketch, (struct hl_process_record){.rank = 1, .ending = HL_ENDING_EXIT});
  *     sketch_sample(&sketch, "main@a.c:7;solve@a.c:3;libmpi.so.40!PMPI_Send", 25);
- *     model = sketch_load(&sketch, NULL);
+ *     model = sketch_load(&sketch, nullptr);
  *
  * A stack lists its frames from the outside in, with ";" between. A frame is
  *

@@ -22,7 +22,7 @@ static const struct hl_row *row_of(const struct hl_table *table, const char *nam
     HL_EACH(row, table->rows)
         if (strcmp(name_of(table->model, row->function), name) == 0 && (!line || row->line == line))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 static void assert_hits(const struct hl_row *row, uint64_t self, uint64_t total)
@@ -44,20 +44,20 @@ static void assert_spread(const struct hl_row *row, uint64_t min, uint64_t mean,
 
 static int load_serial(void **state)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
     start_rank(&sketch, 0);
     sketch_sample(&sketch, "_start;main@a.c:1;even@a.c:10;odd@a.c:20;even@a.c:10;odd@a.c:21", 10);
     sketch_sample(&sketch, "_start;main@a.c:2;fib@a.c:30;fib@a.c:30;fib@a.c:31|add@b.h:5", 30);
     sketch_sample(&sketch, "_start;main@a.c:3|add@b.h:5", 5);
     sketch_blocked(&sketch, "_start;main@a.c:4;libc.so.6!fwrite;libc.so.6!write", 100);
-    *state = sketch_load(&sketch, NULL);
+    *state = sketch_load(&sketch, nullptr);
     return 0;
 }
 
 static int load_job(void **state)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
     for (uint32_t rank = 0; rank < 3; rank++) {
         start_rank(&sketch, rank);
@@ -68,7 +68,7 @@ static int load_job(void **state)
             sketch_sample(
                 &sketch, "main@a.c:3;libmpi_mpifh.so.40!mpi_barrier_;libmpi.so.40!PMPI_Barrier", 6);
     }
-    *state = sketch_load(&sketch, NULL);
+    *state = sketch_load(&sketch, nullptr);
     return 0;
 }
 
@@ -149,7 +149,7 @@ static void assert_tree(const struct hl_model *model, struct hl_tree_options opt
 
 static void trees_go_both_ways(void **state)
 {
-    assert_tree(*state, (struct hl_tree_options){0},
+    assert_tree(*state, (struct hl_tree_options){},
                 "(main 45(fib 30(add 30))(even 10(odd 10))(add 5)(fwrite 0(write 0)))");
     assert_tree(*state, (struct hl_tree_options){.bottom_up = true, .least_share = 0.3},
                 "(add 35(fib 30(main 30))(main 5))(odd 10)(write 0(fwrite 0(main 0)))");
@@ -190,16 +190,15 @@ static void mpi_time_goes_to_the_call_and_its_line(void **state)
     free(table.rows.at);
 }
 
-static void only_a_rank_beyond_the_noise_is_an_outlier(void **state)
+static void only_a_rank_beyond_the_noise_is_an_outlier(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     for (uint32_t rank = 0; rank < 101; rank++) {
         start_rank(&sketch, rank);
         sketch_sample(&sketch, "main;solve", rank == 7 ? 200 : rank == 8 ? 120 : 100);
     }
-    struct hl_model *model = sketch_load(&sketch, NULL);
+    struct hl_model *model = sketch_load(&sketch, nullptr);
     struct hl_table table = hl_table_of(model, (struct hl_table_options){.by = HL_BY_RANK});
     struct hl_distribution work = hl_distribution_of(&table, HL_ACTIVITY_WORK);
     assert_int_equal(work.quartiles[HL_MEDIAN], 100 * SKETCH_PERIOD_NS);
@@ -228,17 +227,16 @@ static void assert_finds(const struct hl_model *model, const char *text, const c
     free(matches.at);
 }
 
-static void a_part_of_a_name_is_enough(void **state)
+static void a_part_of_a_name_is_enough(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
-    (void)state;
     start_rank(&sketch, 0);
     sketch_sample(&sketch, "main;md::Pair::compute;precompute", 5);
     sketch_sample(&sketch, "main;md::Bond::compute;helper@io.c:3", 4);
     sketch_sample(&sketch, "main;solve;solve_all;libx.so!helper@x.c:9", 3);
     sketch_sample(&sketch, "main;libmpi.so.40!PMPI_Send;libopen-pal.so.40!opal_progress", 2);
-    struct hl_model *model = sketch_load(&sketch, NULL);
+    struct hl_model *model = sketch_load(&sketch, nullptr);
     assert_finds(model, "solve", "solve;");
     assert_finds(model, "SOLVE_", "solve_all;");
     assert_finds(model, "compute", "Pair::compute;Bond::compute;");
@@ -264,5 +262,5 @@ int main(void)
         cmocka_unit_test(only_a_rank_beyond_the_noise_is_an_outlier),
         cmocka_unit_test(a_part_of_a_name_is_enough),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

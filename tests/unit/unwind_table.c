@@ -6,7 +6,7 @@ enum { HEADER_SIZE = 12, ROW_SIZE = 8, CODE_SIZE = 1 << 24 };
 
 struct dwarf_numbers dwarf_numbers(void)
 {
-    struct dwarf_numbers numbers = {0};
+    struct dwarf_numbers numbers = {};
 
     for (uint8_t number = 0; number < 64; number++) {
         unsigned reg = hl_arch_register(number);

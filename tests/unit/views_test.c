@@ -15,7 +15,7 @@ static size_t count_lines(const char *text)
 
 static struct hl_model *job_with_a_slow_rank(uint32_t ranks)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
 
     for (uint32_t rank = 0; rank < ranks; rank++) {
         sketch_process(&sketch, (struct hl_process_record){.rank = rank,
@@ -25,16 +25,15 @@ static struct hl_model *job_with_a_slow_rank(uint32_t ranks)
         sketch_sample(&sketch, "main;solve", rank == 417 ? 990 : 500);
         sketch_sample(&sketch, "main;libmpi.so.40!PMPI_Barrier", rank == 417 ? 10 : 500);
     }
-    return sketch_load(&sketch, NULL);
+    return sketch_load(&sketch, nullptr);
 }
 
-static void a_thousand_ranks_fit_a_screen(void **state)
+static void a_thousand_ranks_fit_a_screen(void **)
 {
     struct hl_model *model = job_with_a_slow_rank(1000);
     struct hl_report_options options = {.table.by = HL_BY_RANK, .limit = HL_USUAL_LIMIT};
     struct capture capture;
 
-    (void)state;
     hl_print_report(capture_start(&capture), model, &options);
     assert_contains(capture_end(&capture), "2.00 s  2.00 s  2.00 s  2.00 s  3.96 s   417");
     assert_contains(capture.text, "1 outlier in work");
@@ -53,12 +52,11 @@ static void a_thousand_ranks_fit_a_screen(void **state)
     hl_model_free(model);
 }
 
-static void the_summary_tells_of_counters_and_losses(void **state)
+static void the_summary_tells_of_counters_and_losses(void **)
 {
-    struct sketch sketch = {0};
+    struct sketch sketch = {};
     struct capture capture;
 
-    (void)state;
     sketch_process(&sketch, (struct hl_process_record){.ending = HL_ENDING_SIGNAL,
                                                        .status = 15,
                                                        .user_ns = HL_NS_PER_S,
@@ -68,7 +66,7 @@ static void the_summary_tells_of_counters_and_losses(void **state)
                                                        .slots = 8000,
                                                        .retiring_slots = 2000});
     sketch_sample(&sketch, "main;solve", 100);
-    struct hl_model *model = sketch_load(&sketch, NULL);
+    struct hl_model *model = sketch_load(&sketch, nullptr);
     hl_print_summary(capture_start(&capture), model, false);
     for (char *place = capture_end(&capture); (place = strstr(place, "\n  "));)
         memmove(place, place + 2, strlen(place + 2) + 1);
@@ -87,5 +85,5 @@ int main(void)
         cmocka_unit_test(the_summary_tells_of_counters_and_losses),
     };
     unsetenv("COLUMNS");
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

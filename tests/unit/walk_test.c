@@ -32,9 +32,8 @@ static enum hl_step step(struct hl_value sp, struct hl_value pc, struct hl_value
     return hl_walk_step(&walk);
 }
 
-static int begin(void **state)
+static int begin(void **)
 {
-    (void)state;
     memset(&walk, 0, sizeof walk);
     hl_walk_begin(&walk, HL_MAY_VANISH);
     walk.frame =
@@ -44,9 +43,8 @@ static int begin(void **state)
     return 0;
 }
 
-static void restores_registers_frame_by_frame(void **state)
+static void restores_registers_frame_by_frame(void **)
 {
-    (void)state;
     words[1] = (uintptr_t)&words[6];
     assert_int_equal(step(plus(HL_SP, 24), at(HL_SP, 16), at(HL_SP, 8)), HL_STEP_TAKEN);
     assert_int_equal(registers[HL_SP], &words[3]);
@@ -59,20 +57,18 @@ static void restores_registers_frame_by_frame(void **state)
     assert_int_equal(registers[HL_FP], 0x1006);
 }
 
-static void follows_a_saved_stack_pointer(void **state)
+static void follows_a_saved_stack_pointer(void **)
 {
     struct hl_value sp = at(HL_SP, 8);
 
-    (void)state;
     words[1] = (uintptr_t)&words[12];
     assert_int_equal(step(sp, hl_value_load(hl_value_add(sp, -8)), plus(HL_FP, 0)), HL_STEP_TAKEN);
     assert_int_equal(registers[HL_SP], &words[12]);
     assert_int_equal(registers[HL_PC], 0x100b);
 }
 
-static void asks_for_other_registers_past_the_first_frame(void **state)
+static void asks_for_other_registers_past_the_first_frame(void **)
 {
-    (void)state;
     registers[OTHER] = (uintptr_t)&words[2];
     assert_int_equal(step(plus(OTHER, 8), at(OTHER, 0), plus(HL_FP, 0)), HL_STEP_TAKEN);
     assert_int_equal(registers[HL_PC], 0x1002);
@@ -80,9 +76,8 @@ static void asks_for_other_registers_past_the_first_frame(void **state)
                      HL_STEP_NEEDS_ALL_REGISTERS);
 }
 
-static void says_why_it_cannot_go_on(void **state)
+static void says_why_it_cannot_go_on(void **)
 {
-    (void)state;
     assert_int_equal(step(HL_UNKNOWN_VALUE, at(HL_SP, 0), plus(HL_FP, 0)), HL_STACK_NO_RULE);
     assert_int_equal(step(plus(HL_FP, 16), at(HL_FP, 8), at(HL_FP, 0)), HL_STACK_BAD_READ);
     registers[HL_FP] = 8;
@@ -92,14 +87,13 @@ static void says_why_it_cannot_go_on(void **state)
     assert_int_equal(step(plus(HL_SP, 0), at(HL_SP, 0), plus(HL_FP, 0)), HL_STACK_STUCK);
 }
 
-static void reads_up_to_the_edge_of_memory(void **state)
+static void reads_up_to_the_edge_of_memory(void **)
 {
     size_t size = sysconf(_SC_PAGESIZE);
-    char *page = mmap(NULL, 2 * size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), copy[8];
+    char *page = mmap(nullptr, 2 * size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), copy[8];
     uintptr_t edge = (uintptr_t)page + size;
     struct hl_window window;
 
-    (void)state;
     assert_int_equal(mprotect(page + size, size, PROT_NONE), 0);
     assert_true(hl_read_checked(copy, edge - 8, 8));
     assert_false(hl_read_checked(copy, edge - 7, 8));
@@ -113,14 +107,13 @@ static void reads_up_to_the_edge_of_memory(void **state)
 }
 
 /* Nothing on these stacks is a return address, though much points into code. */
-static void invents_no_caller_from_random_words(void **state)
+static void invents_no_caller_from_random_words(void **)
 {
     static struct hl_stack stack;
     static uintptr_t garbage[512];
     const uintptr_t targets[] = {
         (uintptr_t)qsort, (uintptr_t)begin, (uintptr_t)garbage, (uintptr_t)-1, 0, 64};
 
-    (void)state;
     srandom(4);
     for (int round = 0; round < 200; round++) {
         for (size_t i = 0; i < 512; i++)
@@ -131,13 +124,12 @@ static void invents_no_caller_from_random_words(void **state)
     }
 }
 
-static void keeps_the_newest_sites(void **state)
+static void keeps_the_newest_sites(void **)
 {
     enum { COUNT = 100000, FIRST = 0x10000 };
     struct hl_site site;
     uintptr_t start;
 
-    (void)state;
     for (uintptr_t pc = FIRST; pc < FIRST + COUNT; pc++)
         hl_cache_add(pc, pc, &(struct hl_site){.place = pc, .size = 1, .flags = HL_SITE_CALLING});
     assert_null(hl_cache_find(FIRST, true, &start, &site));
@@ -161,5 +153,5 @@ int main(void)
     };
 
     hl_unwind_start();
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,8 +10,9 @@
 enum { MAX_LOOPS = 2, MAX_MODULES = 3, LEAST_LOOP_HITS = 10 };
 
 /* A loop is judged by its part of the work, as waiting for it does not make it matter less. */
-static const double least_loop_part = 0.2, least_loop_share = 0.02;
-static const double least_module_share = 0.05;
+static constexpr double least_loop_part = 0.2;
+static constexpr double least_loop_share = 0.02;
+static constexpr double least_module_share = 0.05;
 
 static struct hl_symbols *symbols_of(const struct hl_model *model, hl_id site)
 {
@@ -22,7 +23,7 @@ static struct hl_symbols *symbols_of(const struct hl_model *model, hl_id site)
 static bool is_innermost(const struct hl_model *model, const struct hl_loop_total *total)
 {
     const struct hl_code *code =
-        hl_symbols_code(symbols_of(model, total->site), total->loop->start, NULL);
+        hl_symbols_code(symbols_of(model, total->site), total->loop->start, nullptr);
 
     for (size_t i = 0; code && i < code->loop_count; i++)
         if (code->loops[i].parent == total->loop)
@@ -44,7 +45,7 @@ static bool is_hot_and_scalar(const struct hl_model *model, const struct hl_loop
 
 static const char *simd_directive(const char *file)
 {
-    const char *extension = file ? strrchr(file, '.') : NULL;
+    const char *extension = file ? strrchr(file, '.') : nullptr;
 
     return extension && (extension[1] == 'f' || extension[1] == 'F') ? "!$omp simd"
                                                                      : "#pragma omp simd";
@@ -87,7 +88,7 @@ static int most_work_first(const void *a, const void *b)
 
 void hl_find_scalar_loops(const struct hl_totals *totals, struct hl_summary *summary)
 {
-    HL_VECTOR(struct hl_loop_total) scalar = {0};
+    HL_VECTOR(struct hl_loop_total) scalar = {};
 
     HL_EACH(total, totals->loops)
         if (is_hot_and_scalar(totals->model, total, summary->by_activity[HL_ACTIVITY_WORK]))

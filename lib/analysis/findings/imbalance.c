@@ -9,19 +9,20 @@
 #include <math.h>
 
 /* Equal work takes unequal time on a shared or throttled core, by nearly this much. */
-static const double least_saving_share = 0.1;
+static constexpr double least_saving_share = 0.1;
 
 /* Polling on too few cores swells the CPU time. A saving that is this part of the work is
  * reported from a smaller share. */
-static const double gross_saving_part = 0.25, least_gross_saving_share = 0.02;
+static constexpr double gross_saving_part = 0.25;
+static constexpr double least_gross_saving_share = 0.02;
 
-static const double least_saving_ns = 20 * HL_NS_PER_MS;
+static constexpr double least_saving_ns = 20 * HL_NS_PER_MS;
 
 /* Standard errors, beyond those that the largest of so many workers has by chance. */
-static const double safety_margin = 2.5;
+static constexpr double safety_margin = 2.5;
 
 /* A function or a wait is named if it explains this part of the gap between heavy and light. */
-static const double least_explained_part = 0.1;
+static constexpr double least_explained_part = 0.1;
 
 enum { NAMED_FUNCTIONS = 2, LEAST_WAITING_HITS = 3, SECONDS_PER_HOUR = 3600 };
 
@@ -39,7 +40,7 @@ static double variance_of(const struct hl_worker *worker, double intended_period
 
 static void divide_crew(const struct hl_crew *crew, struct hl_imbalance *imbalance)
 {
-    double sums[2] = {0}, counts[2] = {0};
+    double sums[2] = {}, counts[2] = {};
 
     HL_EACH(worker, crew->workers) {
         sums[worker->work > imbalance->divide] += worker->work;
@@ -126,9 +127,9 @@ struct wait {
 static struct wait longest_wait(const struct hl_crew *crew, const double *excess)
 {
     const struct hl_model *model = crew->totals->model;
-    HL_VECTOR(struct wait) waits = {0};
+    HL_VECTOR(struct wait) waits = {};
     struct wait longest = {HL_NONE, HL_NONE, 0};
-    struct hl_map ids = {0};
+    struct hl_map ids = {};
 
     for (hl_id stack = 0; stack < model->stacks.count; stack++) {
         if (excess[stack] == 0 || model->stacks.at[stack].activity != crew->waiting)
@@ -279,7 +280,7 @@ struct hl_finding *hl_report_imbalance(const struct hl_crew *crew,
     struct hl_strings *strings = &findings->strings;
     struct hl_finding *finding = hl_add_finding(findings, kind, imbalance->share);
     double *excess = excess_by_stack(crew, imbalance), gap = gap_of(imbalance);
-    hl_numbers heavy = {0}, light = {0};
+    hl_numbers heavy = {}, light = {};
 
     HL_EACH(worker, crew->workers) {
         hl_numbers *side = worker->work > imbalance->divide ? &heavy : &light;

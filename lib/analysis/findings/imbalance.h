@@ -40,7 +40,8 @@ bool hl_measure_imbalance(const struct hl_crew *crew, struct hl_imbalance *imbal
 bool hl_light_workers_wait(const struct hl_crew *crew, const struct hl_imbalance *imbalance);
 
 /* Adds a finding of KIND that says who works more and where, where the others wait, and what even
- * work would save on CORES cores. SCOPE, such as "On rank 2", starts the headline unless NULL. */
+ * work would save on CORES cores. SCOPE, such as "On rank 2", starts the headline unless nullptr.
+ */
 struct hl_finding *hl_report_imbalance(const struct hl_crew *crew,
                                        const struct hl_imbalance *imbalance,
                                        enum hl_finding_kind kind, const char *scope, double cores,

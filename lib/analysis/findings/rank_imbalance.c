@@ -4,10 +4,10 @@
 #include <math.h>
 
 /* A profile that was cut short can be compared only if it covers this part of the longest. */
-static const double least_covered_part = 0.95;
+static constexpr double least_covered_part = 0.95;
 
 /* Some small function is uneven in every job. */
-static const double least_phase_share = 0.1;
+static constexpr double least_phase_share = 0.1;
 
 /* Rank 0 also gets the steps of the script around the job. Without MPI, a rank may itself be a
  * script of many steps. */
@@ -85,7 +85,7 @@ static void narrow_to_function(struct hl_crew *crew, hl_id function)
 static bool find_uneven_phase(struct hl_crew *crew, const struct hl_summary *summary,
                               struct hl_imbalance *imbalance)
 {
-    const struct hl_hotspot *most_uneven = NULL;
+    const struct hl_hotspot *most_uneven = nullptr;
     double widest = 0;
 
     HL_EACH(spot, summary->hotspots) {
@@ -114,7 +114,7 @@ void hl_find_rank_imbalance(const struct hl_totals *totals, struct hl_summary *s
         cores += hl_team_size(totals, hl_main_process(totals, rank));
     cores *= fmax(1, (double)totals->model->rank_count / (double)totals->model->ranks.count);
     if (hl_measure_imbalance(&crew, &imbalance) || find_uneven_phase(&crew, summary, &imbalance))
-        hl_report_imbalance(&crew, &imbalance, HL_FINDING_RANK_IMBALANCE, NULL, cores,
+        hl_report_imbalance(&crew, &imbalance, HL_FINDING_RANK_IMBALANCE, nullptr, cores,
                             &summary->findings);
     free(crew.workers.at);
 }

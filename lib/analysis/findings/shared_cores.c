@@ -4,10 +4,11 @@
 #include "base/figures.h"
 
 /* Outside OpenMP, a thread wants a core if it ran for this part of its busiest sibling's time. */
-static const double wanting_part = 0.4;
+static constexpr double wanting_part = 0.4;
 
 /* What threads that compete for some cores get of them together, at least and at most. */
-static const double least_use = 0.75, most_use = 1.1;
+static constexpr double least_use = 0.75;
+static constexpr double most_use = 1.1;
 
 /* Some cores of one host, and those who were confined to them. */
 struct place {
@@ -94,7 +95,7 @@ static bool is_crowded(const struct place *place)
 static const char *describe_place(const struct seating *seating, const struct place *place,
                                   struct hl_strings *strings)
 {
-    hl_numbers ranks = {0};
+    hl_numbers ranks = {};
 
     HL_EACH(seat, seating->seats)
         if (seat->place == place - seating->places.at)
@@ -117,9 +118,9 @@ static const char *describe_place(const struct seating *seating, const struct pl
 
 static bool report_crowding(const struct seating *seating, struct hl_findings *findings)
 {
-    const struct place *worst = NULL;
+    const struct place *worst = nullptr;
     double threads = 0, homeless = 0;
-    hl_numbers ranks = {0};
+    hl_numbers ranks = {};
 
     HL_EACH(place, seating->places) {
         threads += place->thread_count;

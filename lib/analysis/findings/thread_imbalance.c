@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Starting up is serial in every program: say so only if it is this much of the time. */
-static const double least_serial_share = 0.25;
+static constexpr double least_serial_share = 0.25;
 
 static void enlist_team(struct hl_crew *crew, const struct hl_process *process)
 {
@@ -50,7 +50,7 @@ static bool asks_for_work(const struct hl_code *code)
 static bool is_dynamic(const struct hl_totals *totals, const struct hl_process *process)
 {
     const struct hl_model *model = totals->model;
-    const struct hl_sample *heaviest = NULL;
+    const struct hl_sample *heaviest = nullptr;
 
     HL_EACH_IN(sample, model->samples, process->samples)
         if (hl_sample_activity(model, sample) == HL_ACTIVITY_WORK &&
@@ -64,17 +64,17 @@ static bool is_dynamic(const struct hl_totals *totals, const struct hl_process *
         body = &model->stacks.at[body->caller];
     const struct hl_site *site = &model->sites.at[body->site];
     return asks_for_work(
-        hl_symbols_code(model->modules.at[site->module].symbols, site->address, NULL));
+        hl_symbols_code(model->modules.at[site->module].symbols, site->address, nullptr));
 }
 
 /* Returns whether it added a finding: that of the worst process, for all that are uneven. */
 static bool find_uneven_teams(struct hl_crew *crew, struct hl_findings *findings)
 {
     const struct hl_model *model = crew->totals->model;
-    const struct hl_process *worst = NULL;
+    const struct hl_process *worst = nullptr;
     struct hl_imbalance imbalance;
     double worst_saving = 0, core_ns = 0;
-    hl_numbers ranks = {0};
+    hl_numbers ranks = {};
 
     HL_EACH(process, model->processes) {
         if (!measure_team(crew, process, &imbalance))
@@ -95,7 +95,7 @@ static bool find_uneven_teams(struct hl_crew *crew, struct hl_findings *findings
         struct hl_strings *strings = &findings->strings;
         const char *scope = model->rank_count > 1
                                 ? hl_intern_format(strings, "On rank %u", worst->record.rank)
-                                : NULL;
+                                : nullptr;
         struct hl_finding *finding = hl_report_imbalance(
             crew, &imbalance, HL_FINDING_THREAD_IMBALANCE, scope, core_ns / worst_saving, findings);
         finding->ranks = hl_list_numbers(strings, &ranks);

@@ -81,7 +81,7 @@ static const char *check_duration(const char *text)
 static bool check(const char *option, const char *text, const char *(*find_cause)(const char *),
                   struct hl_error *error)
 {
-    const char *cause = text ? find_cause(text) : NULL;
+    const char *cause = text ? find_cause(text) : nullptr;
 
     return !cause || hl_fail(error, "--%s %s: %s", option, text, cause);
 }

@@ -19,8 +19,8 @@ typedef HL_VECTOR(const char *) path_list;
 static const char *join(struct hl_inputs *inputs, const char *folder, const char *name)
 {
     bool is_here = strcmp(folder, ".") == 0;
-    char *path =
-        concat(is_here ? "" : folder, is_here || hl_ends_with(folder, "/") ? "" : "/", name, NULL);
+    char *path = concat(is_here ? "" : folder, is_here || hl_ends_with(folder, "/") ? "" : "/",
+                        name, nullptr);
 
     return hl_intern_and_free(&inputs->strings, path);
 }
@@ -42,7 +42,7 @@ static int compare_paths(const void *a, const void *b)
     return strverscmp(left, right);
 }
 
-/* Adds the profiles in FOLDER to PROFILES, and what may be folders to FOLDERS unless it is NULL.
+/* Adds the profiles in FOLDER to PROFILES, and what may be folders to FOLDERS unless it is nullptr.
  * Without FOLDERS this is only a search, and gives up on a large folder of other things. */
 static bool list_folder(struct hl_inputs *inputs, const char *folder, path_list *profiles,
                         path_list *folders)
@@ -72,7 +72,7 @@ static bool list_folder(struct hl_inputs *inputs, const char *folder, path_list 
 /* When the run in PROFILES started; 0 if there are none. Files' own times change with each copy. */
 static uint64_t start_of(path_list *profiles)
 {
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
     uint64_t latest = profiles->count ? 1 : 0;
 
     HL_SORT(*profiles, compare_paths);
@@ -84,19 +84,19 @@ static uint64_t start_of(path_list *profiles)
     return latest;
 }
 
-/* The current folder or one of those in it; NULL if none has profiles. */
+/* The current folder or one of those in it; nullptr if none has profiles. */
 static const char *find_newest_result(struct hl_inputs *inputs)
 {
-    path_list profiles = {0}, folders = {0};
+    path_list profiles = {}, folders = {};
 
     list_folder(inputs, ".", &profiles, &folders);
     uint64_t newest_start = start_of(&profiles);
-    const char *newest = profiles.count ? "." : NULL;
+    const char *newest = profiles.count ? "." : nullptr;
 
     HL_SORT(folders, compare_paths);
     HL_EACH(folder, folders) {
         profiles.count = 0;
-        list_folder(inputs, *folder, &profiles, NULL);
+        list_folder(inputs, *folder, &profiles, nullptr);
         uint64_t start = start_of(&profiles);
         if (start && start >= newest_start) {
             newest_start = start;
@@ -118,16 +118,16 @@ static bool no_dumps(const char *folder, struct hl_error *error)
 
 static bool add_folder(struct hl_inputs *inputs, const char *folder, struct hl_error *error)
 {
-    path_list profiles = {0}, folders = {0};
+    path_list profiles = {}, folders = {};
 
     if (!list_folder(inputs, folder, &profiles, &folders))
         return hl_fail(error, "%s: %s", folder, strerror(errno));
     if (!profiles.count)
         HL_EACH(inner, folders)
-            list_folder(inputs, *inner, &profiles, NULL);
+            list_folder(inputs, *inner, &profiles, nullptr);
     HL_SORT(profiles, compare_paths);
     HL_EACH(path, profiles)
-        HL_PUSH(inputs->files, (struct hl_input){*path, inputs->arguments.count - 1, NULL});
+        HL_PUSH(inputs->files, (struct hl_input){*path, inputs->arguments.count - 1, nullptr});
     free(profiles.at);
     free(folders.at);
     if (!profiles.count && inputs->wants_dumps)
@@ -163,7 +163,7 @@ static const char *profile_for(struct hl_inputs *inputs, const char *path)
 static bool add_arguments(struct hl_inputs *inputs, char *const *paths, size_t count,
                           struct hl_error *error)
 {
-    struct hl_strings named = {0};
+    struct hl_strings named = {};
     bool added = true;
 
     for (size_t i = 0; i < count; i++)
@@ -180,7 +180,7 @@ static bool add_arguments(struct hl_inputs *inputs, char *const *paths, size_t c
 
 static void add_shared_symbols(struct hl_inputs *inputs)
 {
-    struct hl_strings folders = {0};
+    struct hl_strings folders = {};
 
     HL_EACH(file, inputs->files)
         hl_intern_id(&folders, file->path, (size_t)(lbasename(file->path) - file->path));
@@ -214,7 +214,7 @@ bool hl_find_inputs(struct hl_inputs *inputs, char *const *paths, size_t path_co
 
 void hl_add_input(struct hl_inputs *inputs, const char *path, hl_id folder)
 {
-    HL_PUSH(inputs->files, (struct hl_input){hl_intern(&inputs->strings, path), folder, NULL});
+    HL_PUSH(inputs->files, (struct hl_input){hl_intern(&inputs->strings, path), folder, nullptr});
 }
 
 void hl_inputs_free(struct hl_inputs *inputs)

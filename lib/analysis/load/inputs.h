@@ -8,7 +8,7 @@
 struct hl_input {
     const char *path;
     hl_id folder;                 /* the argument that it was found in; HL_NONE if it was named */
-    const struct hl_image *image; /* NULL for a file */
+    const struct hl_image *image; /* nullptr for a file */
 };
 
 /* Starts zeroed. */

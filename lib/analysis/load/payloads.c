@@ -32,7 +32,7 @@ void hl_payloads_fill_gaps(const struct hl_payloads *payloads, struct hl_stack_p
     if (!payloads->put_off.count || !hl_resolver_has_gaps(pool->model->resolver))
         return;
     struct hl_progress progress = hl_progress_start("reading names", payloads->put_off.count);
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
 
     HL_EACH(part, payloads->put_off) {
         if (!hl_read_planned(&reader, inputs, part))

@@ -30,7 +30,7 @@ static int compare_parts(const void *left, const void *right)
 bool hl_plan_part(hl_plan *plan, const struct hl_reader *reader, hl_id input)
 {
     const struct hl_process_record *process = hl_part_process(&reader->part);
-    const struct hl_planned_part *last = plan->count ? &plan->at[plan->count - 1] : NULL;
+    const struct hl_planned_part *last = plan->count ? &plan->at[plan->count - 1] : nullptr;
     struct hl_planned_part part = {.shared = true};
     bool in_order = true;
 
@@ -63,7 +63,7 @@ void hl_survey(hl_plan *plan, const struct hl_inputs *inputs, struct hl_range ra
                struct hl_model *model)
 {
     struct hl_progress progress = hl_progress_start("checking profiles", range.count);
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
 
     for (hl_id input = range.first; input < range.first + range.count; input++) {
         size_t sound = plan->count;
@@ -111,8 +111,8 @@ static void drop_older_runs(hl_plan *plan, const struct hl_inputs *inputs, struc
  */
 static void drop_repeats(hl_plan *plan, const struct hl_inputs *inputs, struct hl_model *model)
 {
-    struct hl_map kept = {0};
-    const char *example = NULL;
+    struct hl_map kept = {};
+    const char *example = nullptr;
     size_t repeats = 0;
 
     HL_EACH(part, *plan) {
@@ -121,7 +121,7 @@ static void drop_repeats(hl_plan *plan, const struct hl_inputs *inputs, struct h
         hl_id *id = hl_map_slot(&kept, part->start_unix_ns, (uint64_t)part->rank << 32 | part->pid);
         struct hl_planned_part *dropped = part;
         if (*id == HL_NONE || plan->at[*id].elapsed_ns < part->elapsed_ns) {
-            dropped = *id == HL_NONE ? NULL : &plan->at[*id];
+            dropped = *id == HL_NONE ? nullptr : &plan->at[*id];
             *id = part - plan->at;
         }
         if (dropped) {
@@ -139,7 +139,7 @@ static void drop_repeats(hl_plan *plan, const struct hl_inputs *inputs, struct h
 
 static void mention_mixed_runs(const hl_plan *plan, struct hl_model *model)
 {
-    struct hl_map runs = {0};
+    struct hl_map runs = {};
 
     HL_EACH(part, *plan)
         if (!part->symbols && !part->snapshot)
@@ -173,7 +173,7 @@ static void keep_enabled_ranks(const hl_plan *plan, const struct hl_inputs *inpu
                                hl_numbers *ranks)
 {
     const struct hl_planned_part *first = plan->at;
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
 
     while (first->symbols)
         first++;
@@ -188,7 +188,7 @@ static void keep_enabled_ranks(const hl_plan *plan, const struct hl_inputs *inpu
 static void mention_missing_ranks(const hl_plan *plan, const struct hl_inputs *inputs,
                                   const char *ranks, struct hl_model *model)
 {
-    hl_numbers missing = {0};
+    hl_numbers missing = {};
     size_t next = 0;
 
     for (uint32_t rank = 0; rank < model->rank_count; rank++) {

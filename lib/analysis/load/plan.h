@@ -33,8 +33,8 @@ void hl_survey(hl_plan *plan, const struct hl_inputs *inputs, struct hl_range ra
  * rest in the model's order. */
 void hl_settle_plan(hl_plan *plan, const struct hl_inputs *inputs, struct hl_model *model);
 
-/* Fills in what MODEL says of the job as a whole, and names those of the RANKS (a list, or NULL for
- * all) that are missing. Fails if the plan has no process. */
+/* Fills in what MODEL says of the job as a whole, and names those of the RANKS (a list, or nullptr
+ * for all) that are missing. Fails if the plan has no process. */
 bool hl_describe_job(const hl_plan *plan, const struct hl_inputs *inputs, const char *ranks,
                      struct hl_model *model, struct hl_error *error);
 

@@ -84,9 +84,9 @@ static void mention_fate(struct hl_model *model, const struct fate *fate)
 
 void hl_judge_endings(struct hl_model *model)
 {
-    HL_VECTOR(struct fate) fates = {0};
-    struct hl_map fate_ids = {0};
-    struct utsname system = {0};
+    HL_VECTOR(struct fate) fates = {};
+    struct hl_map fate_ids = {};
+    struct utsname system = {};
 
     uname(&system);
     HL_EACH(process, model->processes) {
@@ -103,7 +103,7 @@ void hl_judge_endings(struct hl_model *model)
         hl_id *id = hl_map_slot(&fate_ids, (uintptr_t)text, primary);
         if (*id == HL_NONE) {
             *id = fates.count;
-            HL_PUSH(fates, (struct fate){text, process->running, primary, {0}});
+            HL_PUSH(fates, (struct fate){text, process->running, primary, {}});
         }
         HL_PUSH(fates.at[*id].ranks, record->rank);
     }

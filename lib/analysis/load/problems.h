@@ -6,8 +6,8 @@
 #include "base/number_list.h"
 
 /* Does nothing if it repeats the problem before it. */
-void hl_add_problem(struct hl_model *model, enum hl_problem_kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+void hl_add_problem(struct hl_model *model, enum hl_problem_kind kind, const char *format, ...);
 
 /* "rank 3" or "ranks 0-2,5", in the model's strings. RANKS ascend, and there is at least one. */
 const char *hl_show_ranks(struct hl_model *model, const hl_numbers *ranks);

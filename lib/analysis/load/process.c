@@ -10,7 +10,7 @@
 static struct hl_bytes keep_note(struct hl_model *model, const struct hl_note_record *note)
 {
     if (!note)
-        return (struct hl_bytes){0};
+        return (struct hl_bytes){};
     return (struct hl_bytes){hl_intern_bytes(&model->strings, note->bytes, note->size), note->size};
 }
 
@@ -19,7 +19,7 @@ static const char *event_of(const struct hl_process *process, struct hl_model *m
     const char *name = process->notes[HL_NOTE_EVENT].at;
 
     if (!(process->record.flags & HL_PROCESS_EVENTS))
-        return NULL;
+        return nullptr;
     return hl_intern(&model->strings, name ? name : "events");
 }
 
@@ -88,7 +88,7 @@ static void settle_cpu_time(struct hl_loader *loader)
     struct hl_process *process = loader->process;
     const struct hl_process_record *record = &process->record;
     const struct hl_part *part = loader->part;
-    uint64_t weights[2] = {0};
+    uint64_t weights[2] = {};
 
     HL_EACH(ref, part->refs[HL_RECORD_COUNT]) {
         const struct hl_count_record *count = hl_part_record(part, *ref);
@@ -155,7 +155,7 @@ static void load_samples(struct hl_loader *loader)
     struct hl_model *model = loader->model;
     struct hl_process *process = loader->process;
     size_t count = loader->part->refs[HL_RECORD_COUNT].count, kept = 0;
-    struct hl_amount sums[2] = {0};
+    struct hl_amount sums[2] = {};
     struct hl_sample sample;
 
     make_room_for_samples(loader);

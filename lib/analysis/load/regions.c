@@ -71,7 +71,7 @@ static void load_totals(struct hl_loader *loader)
 {
     HL_EACH(ref, loader->part->refs[HL_RECORD_REGION_TOTAL]) {
         const struct hl_region_total_record *total = hl_part_record(loader->part, *ref);
-        struct hl_span open = {0};
+        struct hl_span open = {};
         if (!identify(loader, total, &open))
             continue;
         if (total->entered_at) {

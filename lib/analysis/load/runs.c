@@ -8,7 +8,7 @@ struct run {
 
 static struct run find_newest(const struct hl_planned_part *parts, size_t count)
 {
-    struct run run = {0};
+    struct run run = {};
 
     for (const struct hl_planned_part *part = parts; part < parts + count; part++)
         if (!part->shared && part->start_unix_ns >= run.start_unix_ns)
@@ -34,7 +34,7 @@ static bool fills_a_gap(const struct run *run, const struct hl_planned_part *par
 size_t hl_keep_newest_run(struct hl_planned_part *parts, size_t count)
 {
     struct run newest = find_newest(parts, count);
-    struct hl_map kept_by_id = {0};
+    struct hl_map kept_by_id = {};
     size_t runs = 1;
 
     for (struct hl_planned_part *part = parts; part < parts + count; part++) {

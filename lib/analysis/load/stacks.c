@@ -177,7 +177,7 @@ void hl_pool_symbols(struct hl_stack_pool *pool, const struct hl_symbols_record 
 void hl_pool_add_site_hits(struct hl_stack_pool *pool, hl_id site, struct hl_site_hits hits)
 {
     while (pool->site_hits.count <= site)
-        HL_PUSH(pool->site_hits, (struct hl_site_hits){0});
+        HL_PUSH(pool->site_hits, (struct hl_site_hits){});
     pool->site_hits.at[site].own += hits.own;
     pool->site_hits.at[site].below += hits.below;
 }

@@ -110,7 +110,7 @@ void hl_load_marks(struct hl_loader *loader)
 {
     struct hl_model *model = loader->model;
     const struct hl_part *part = loader->part;
-    raw_marks marks = {0};
+    raw_marks marks = {};
     size_t next = 0;
 
     HL_EACH(ref, part->refs[HL_RECORD_TIMELINE])
@@ -121,7 +121,7 @@ void hl_load_marks(struct hl_loader *loader)
         if (!hl_is_blocked(count) && hl_loaded_thread(loader, count->thread) != HL_NONE)
             loader->counted_weight += count->weight;
     }
-    HL_FILL(loader->window_tallies, part->refs[HL_RECORD_COUNT].count, (struct hl_amount){0});
+    HL_FILL(loader->window_tallies, part->refs[HL_RECORD_COUNT].count, (struct hl_amount){});
     HL_EACH_IN(thread, model->threads, loader->process->threads) {
         struct lane lanes[2] = {{thread->started_at, 0}, {thread->started_at, 0}};
         thread->marks.first = model->marks.count;

@@ -22,7 +22,7 @@ static void add_text(struct hl_message *message, const char *text)
 
 void hl_agree_on_inputs(struct hl_inputs *inputs, const struct hl_team *team)
 {
-    struct hl_message paths = {0};
+    struct hl_message paths = {};
 
     HL_EACH(file, inputs->files)
         add_text(&paths, file->path);
@@ -36,7 +36,7 @@ void hl_agree_on_inputs(struct hl_inputs *inputs, const struct hl_team *team)
 static struct hl_message pack_problems(void *state)
 {
     struct hl_model *model = state;
-    struct hl_message texts = {0};
+    struct hl_message texts = {};
 
     HL_EACH(problem, model->problems)
         add_text(&texts, problem->text);
@@ -53,7 +53,7 @@ static void absorb_problems(void *model, const struct hl_message *texts)
 static struct hl_message pack_plan(void *state)
 {
     const hl_plan *plan = state;
-    struct hl_message parts = {0};
+    struct hl_message parts = {};
 
     hl_message_add(&parts, plan->at, plan->count * sizeof *plan->at);
     return parts;

@@ -70,8 +70,8 @@ static struct hl_message pack(void *state)
 {
     struct hl_stack_pool *pool = state;
     const struct hl_model *model = pool->model;
-    HL_VECTOR(struct sampled_site) sites = {0};
-    struct hl_writer writer = {0};
+    HL_VECTOR(struct sampled_site) sites = {};
+    struct hl_writer writer = {};
     unsigned number = 0;
     hl_ref thread = 0;
 
@@ -110,7 +110,7 @@ static void absorb_sites(struct hl_stack_pool *pool, const struct hl_part *part)
 
 static void absorb(void *pool, const struct hl_message *message)
 {
-    struct hl_reader reader = {0};
+    struct hl_reader reader = {};
 
     hl_reader_open_image(&reader, "another rank's list of code", message->at, message->count);
     while (hl_reader_next(&reader)) {

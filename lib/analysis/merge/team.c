@@ -35,20 +35,20 @@ enum {
 
 enum { PIECE_SIZE = 1 << 30 }; /* MPI counts in ints */
 
-static const char *const open_mpi_libraries[] = {"libmpi.so.40", "libmpi.so.20", NULL};
+static const char *const open_mpi_libraries[] = {"libmpi.so.40", "libmpi.so.20", nullptr};
 static const char *const mpich_libraries[] = {"libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12",
-                                              NULL};
+                                              nullptr};
 
-/* The MPI that can talk to this process's launcher; NULL if there is none. */
+/* The MPI that can talk to this process's launcher; nullptr if there is none. */
 static void *open_library(void)
 {
     bool has_pmi = getenv("PMI_RANK") || getenv("PMI_ID") || getenv("PALS_RANKID");
     bool suits_open_mpi = getenv("OMPI_COMM_WORLD_RANK") || (getenv("PMIX_RANK") && !has_pmi);
     const char *const *names = suits_open_mpi ? open_mpi_libraries : mpich_libraries;
-    void *library = NULL;
+    void *library = nullptr;
 
     if (!suits_open_mpi && !has_pmi)
-        return NULL;
+        return nullptr;
     /* Open MPI's plugins expect to find its symbols. */
     for (; *names && !library; names++)
         library = dlopen(*names, RTLD_LAZY | RTLD_GLOBAL);
@@ -67,7 +67,7 @@ static struct hl_mpi *load_mpi(void)
     void *library = open_library();
 
     if (!library)
-        return NULL;
+        return nullptr;
     struct hl_mpi mpi = {
         .init = dlsym(library, "MPI_Init"),
         .finalize = dlsym(library, "MPI_Finalize"),
@@ -82,7 +82,7 @@ static struct hl_mpi *load_mpi(void)
         .uint64 = find_handle(library, "ompi_mpi_uint64_t", MPICH_UINT64_T),
         .sum = find_handle(library, "ompi_mpi_op_sum", MPICH_SUM),
     };
-    return mpi.init ? xmemdup(&mpi, sizeof mpi, sizeof mpi) : NULL;
+    return mpi.init ? xmemdup(&mpi, sizeof mpi, sizeof mpi) : nullptr;
 }
 
 bool hl_team_join(struct hl_team *team)
@@ -94,7 +94,7 @@ bool hl_team_join(struct hl_team *team)
         return true;
     team->mpi = load_mpi();
     if (team->mpi) {
-        team->mpi->init(NULL, NULL);
+        team->mpi->init(nullptr, nullptr);
         team->mpi->comm_rank(team->mpi->world, &team->rank);
         team->mpi->comm_size(team->mpi->world, &team->size);
     }
@@ -112,7 +112,7 @@ void hl_team_leave(struct hl_team *team)
     if (team->mpi)
         team->mpi->finalize();
     free(team->mpi);
-    team->mpi = NULL;
+    team->mpi = nullptr;
 }
 
 static int piece_at(const struct hl_message *message, size_t offset)
@@ -152,7 +152,7 @@ static void send_message(const struct hl_mpi *mpi, const struct hl_message *mess
 
 static struct hl_message receive_message(const struct hl_mpi *mpi, int from)
 {
-    struct hl_message message = {0};
+    struct hl_message message = {};
     uint64_t status[8]; /* room for any MPI's */
 
     mpi->recv(&message.count, sizeof message.count, mpi->byte, from, 0, mpi->world, status);

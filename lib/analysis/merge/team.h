@@ -7,8 +7,6 @@
 #include "base/map.h"
 #include "base/vector.h"
 
-#include <stdbool.h>
-
 struct hl_team {
     int rank, size; /* rank 0 leads */
     struct hl_mpi *mpi;

@@ -27,8 +27,8 @@ static void flush(struct page *page)
     page->size = 0;
 }
 
-static void __attribute__((format(printf, 3, 4)))
-add_line(struct page *page, uint32_t thread, const char *format, ...)
+static void __attribute__((format(printf, 3, 4))) add_line(struct page *page, uint32_t thread,
+                                                           const char *format, ...)
 {
     va_list arguments;
 

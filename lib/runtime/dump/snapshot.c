@@ -22,7 +22,7 @@ struct register_of_threads {
     struct entry {
         int tid;
         const struct hl_thread *thread;
-    } * entries; /* twice the capacity */
+    } *entries; /* twice the capacity */
 };
 
 struct look {

@@ -29,7 +29,7 @@ static struct hl_stack_cost *cost_at(struct writer *writer, const struct hl_stac
     if (*id == HL_NONE) {
         *id = writer->entries.count;
         HL_PUSH(writer->entries,
-                (struct entry){frame->function, frame->site, frame->line, callee, {0}});
+                (struct entry){frame->function, frame->site, frame->line, callee, {}});
     }
     return &writer->entries.at[*id].cost;
 }
@@ -118,7 +118,7 @@ static void put_header(struct writer *writer)
 static void put_entries(struct writer *writer)
 {
     const struct hl_model *model = writer->model;
-    const char *file = NULL;
+    const char *file = nullptr;
 
     HL_EACH(entry, writer->entries) {
         const struct hl_line *line = &model->lines.at[entry->line];

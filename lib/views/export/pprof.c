@@ -223,7 +223,7 @@ static void put_locations(struct writer *writer)
         if (writer->locations[site] != HL_NONE)
             put_location(writer, site);
     hl_put_number(&writer->part, LOCATION_ID, cut_off_location(writer));
-    put_line(writer, function_id(writer, &cut_off, NULL), 0);
+    put_line(writer, function_id(writer, &cut_off, nullptr), 0);
     hl_put_part(&writer->profile, PROFILE_LOCATION, &writer->part);
 }
 

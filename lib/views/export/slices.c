@@ -62,7 +62,7 @@ static void extend(struct slicer *slicer, size_t depth, enum hl_slice_kind kind,
     }
 }
 
-/* Gives the time up to END_US to MARK, which may be NULL. */
+/* Gives the time up to END_US to MARK, which may be nullptr. */
 static void spend(struct slicer *slicer, const struct hl_timeline_mark *mark, uint64_t end_us)
 {
     size_t depth = 0;
@@ -86,7 +86,7 @@ static void spend(struct slicer *slicer, const struct hl_timeline_mark *mark, ui
 static struct hl_slice *innermost_visit(const struct slicer *slicer)
 {
     size_t count = slicer->visits.count;
-    return count ? &slicer->slices->at[slicer->visits.at[count - 1]] : NULL;
+    return count ? &slicer->slices->at[slicer->visits.at[count - 1]] : nullptr;
 }
 
 /* Leaves and enters regions up to now. Returns the time of the next such step, or UINT64_MAX. */
@@ -96,7 +96,7 @@ static uint64_t catch_up_with_regions(struct slicer *slicer)
         const struct hl_slice *visit = innermost_visit(slicer);
         const struct hl_span *span = slicer->spans_to_come.count
                                          ? &slicer->model->spans.at[slicer->spans_to_come.first]
-                                         : NULL;
+                                         : nullptr;
         uint64_t leave_us = visit ? visit->end_us : UINT64_MAX;
         uint64_t enter_us = span ? microseconds(span->entered_at) : UINT64_MAX;
 
@@ -146,7 +146,7 @@ static const struct hl_timeline_mark *mark_for_region(const struct slicer *slice
     hl_id outer = mark->region; /* past the visits that were too short to keep */
     while (outer != region && outer != HL_NONE && slicer->left_at[outer] < mark->at)
         outer = model->regions.at[outer].parent;
-    return outer == region ? mark : NULL;
+    return outer == region ? mark : nullptr;
 }
 
 void hl_slice_thread(const struct hl_export *export, hl_id thread, struct hl_range spans,

@@ -147,8 +147,8 @@ void hl_export_trace(const struct hl_export *export)
     struct writer writer = {model, export->stream, "\n",
                             .line_fields = xcalloc(model->lines.count, sizeof(char *)),
                             .region_fields = xcalloc(model->regions.count, sizeof(char *))};
-    struct hl_range spans = {0};
-    hl_slices slices = {0};
+    struct hl_range spans = {};
+    hl_slices slices = {};
 
     fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", export->stream);
     for (hl_id id = 0; id < model->threads.count; id++) {

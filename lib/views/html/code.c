@@ -168,7 +168,7 @@ hl_id *hl_draft_instructions(struct hl_run_draft *draft)
 {
     const struct hl_model *model = draft->model;
     hl_id *of_site = hl_new_ids(model->sites.count);
-    struct chooser chooser = {0};
+    struct chooser chooser = {};
 
     for (hl_id site = 0; site < model->sites.count; site++)
         if (draft->sites.on_a_stack[site] && !model->sites.at[site].folded)

@@ -22,7 +22,7 @@ struct hl_run_draft {
     struct hl_map loop_ids;  /* by address of the struct hl_loop */
 };
 
-/* The page's id for FILE, or HL_NONE for NULL. */
+/* The page's id for FILE, or HL_NONE for nullptr. */
 hl_id hl_draft_file(struct hl_run_draft *draft, const char *file);
 
 /* Embeds lines of source and a few around them, if they can be had and the page may hold them. */
@@ -37,7 +37,7 @@ void hl_draft_summary(struct hl_run_draft *draft);
 /* Comes after the loops. Returns the instruction of each site, or HL_NONE; to be freed. */
 hl_id *hl_draft_instructions(struct hl_run_draft *draft);
 
-/* The page's id for LOOP, which may be NULL; HL_NONE if no sample lies in it. */
+/* The page's id for LOOP, which may be nullptr; HL_NONE if no sample lies in it. */
 static inline hl_id hl_draft_loop(const struct hl_run_draft *draft, const struct hl_loop *loop)
 {
     return hl_map_get(&draft->loop_ids, (uintptr_t)loop, 0);

@@ -5,11 +5,13 @@
 #include <string.h>
 
 /* lib/views/page/, joined by make/page.mk. */
-extern const char hl_page_template[];
+static const char page_template[] = {
+#embed "page/page.html" suffix(, 0)
+};
 
 #define DATA_PLACE "\"DATA\""
 
-/* The terms on which the page judges a change, under whatever filters. NULL after a failure. */
+/* The terms on which the page judges a change, under whatever filters. nullptr after a failure. */
 static json_t *comparison_json(const struct hl_page *page, struct hl_error *error)
 {
     struct hl_diff diff;
@@ -18,7 +20,7 @@ static json_t *comparison_json(const struct hl_page *page, struct hl_error *erro
                                       .variation = hl_usual_variation(page->before, page->model)};
 
     if (!hl_diff_of(page->before, page->model, options, &diff, error))
-        return NULL;
+        return nullptr;
     json_t *comparison =
         json_pack("{sf sf}", "variation", options.variation, "sigmas", diff.sigmas);
     hl_diff_free(&diff);
@@ -54,8 +56,8 @@ bool hl_write_page(struct hl_page *page, struct hl_error *error)
     json_array_append_new(runs, hl_run_json(page, page->model));
     json_t *data = json_pack("{so so}", "runs", runs, "comparison", comparison);
 
-    const char *place = strstr(hl_page_template, DATA_PLACE);
-    fwrite(hl_page_template, 1, place - hl_page_template, output.stream);
+    const char *place = strstr(page_template, DATA_PLACE);
+    fwrite(page_template, 1, place - page_template, output.stream);
     json_dump_callback(data, write_escaped, output.stream, JSON_COMPACT);
     fputs(place + strlen(DATA_PLACE), output.stream);
     json_decref(data);

@@ -10,7 +10,7 @@
 
 struct hl_page {
     const struct hl_model *model;
-    const struct hl_model *before; /* to compare it with, or NULL */
+    const struct hl_model *before; /* to compare it with, or nullptr */
     const char *path;              /* of the page; "-" is stdout */
     bool without_source;
 

@@ -68,8 +68,8 @@ static json_t *functions_json(struct hl_run_draft *draft)
     const struct hl_model *other =
         model == draft->page->before ? draft->page->model : draft->page->before;
     struct hl_labels labels = hl_labels_of(model, false);
-    struct hl_strings strings = {0};
-    const char **keys = other ? hl_diff_keys(model, other, &strings) : NULL;
+    struct hl_strings strings = {};
+    const char **keys = other ? hl_diff_keys(model, other, &strings) : nullptr;
     json_t *functions = json_array();
 
     for (hl_id id = 0; id < model->functions.count; id++) {
@@ -98,7 +98,7 @@ static json_t *functions_json(struct hl_run_draft *draft)
 static void add_lines(struct hl_run_draft *draft)
 {
     const struct hl_model *model = draft->model;
-    hl_packed function = {0}, file = {0}, number = {0}, inline_lines = {0};
+    hl_packed function = {}, file = {}, number = {}, inline_lines = {};
 
     HL_EACH(line, model->lines) {
         hl_pack_id(&function, line->function);
@@ -129,7 +129,7 @@ static void add_source_of(struct hl_run_draft *draft, const struct hl_site *site
 static json_t *sites_json(struct hl_run_draft *draft)
 {
     const struct hl_model *model = draft->model;
-    hl_packed first_line = {0}, depth = {0}, loop = {0}, instruction = {0};
+    hl_packed first_line = {}, depth = {}, loop = {}, instruction = {};
     hl_id *instructions = hl_draft_instructions(draft);
 
     for (hl_id id = 0; id < model->sites.count; id++) {
@@ -139,8 +139,8 @@ static json_t *sites_json(struct hl_run_draft *draft)
 
         hl_pack_id(&first_line, site->lines.first);
         hl_pack(&depth, site->lines.count);
-        hl_pack_id(&loop,
-                   hl_draft_loop(draft, has_code ? hl_symbols_loop(symbols, site->address) : NULL));
+        hl_pack_id(&loop, hl_draft_loop(draft, has_code ? hl_symbols_loop(symbols, site->address)
+                                                        : nullptr));
         hl_pack_id(&instruction, instructions[id]);
         if (draft->sites.on_a_stack[id])
             add_source_of(draft, site);
@@ -153,7 +153,7 @@ static json_t *sites_json(struct hl_run_draft *draft)
 
 static json_t *stacks_json(const struct hl_model *model)
 {
-    hl_packed caller = {0}, site = {0}, folded = {0}, activity = {0}, cut_off = {0};
+    hl_packed caller = {}, site = {}, folded = {}, activity = {}, cut_off = {};
 
     HL_EACH(stack, model->stacks) {
         hl_pack_id(&caller, stack->caller);

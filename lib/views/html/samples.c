@@ -33,8 +33,8 @@ static json_t *weighed_json(struct weighed_columns *columns)
 
 static json_t *samples_json(const struct hl_model *model)
 {
-    struct weighed_columns columns = {0};
-    hl_packed hits = {0};
+    struct weighed_columns columns = {};
+    hl_packed hits = {};
 
     HL_EACH(sample, model->samples) {
         pack_weighed(&columns, sample->stack, sample->region, sample->blocked, sample->weight);
@@ -59,14 +59,14 @@ static size_t pack_marks(struct mark_columns *columns, const struct hl_model *mo
         size_t left, merged;
         uint64_t since_at, weight;
         const struct hl_timeline_mark *drawn;
-    } kinds[2] = {0};
+    } kinds[2] = {};
     uint64_t previous_us = 0;
     size_t kept = 0;
 
     HL_EACH_IN(mark, model->marks, thread->marks)
         kinds[mark->blocked].left++;
     HL_EACH_IN(mark, model->marks, thread->marks) {
-        __typeof__(&kinds[0]) kind = &kinds[mark->blocked];
+        typeof(&kinds[0]) kind = &kinds[mark->blocked];
         if (!kind->merged++)
             kind->since_at = mark->since_at;
         kind->weight += mark->weight;
@@ -91,7 +91,7 @@ static size_t pack_marks(struct mark_columns *columns, const struct hl_model *mo
 
 static json_t *spans_json(const struct hl_model *model)
 {
-    hl_packed thread = {0}, region = {0}, start = {0}, length = {0};
+    hl_packed thread = {}, region = {}, start = {}, length = {};
 
     HL_EACH(span, model->spans) {
         hl_pack_id(&thread, span->thread);
@@ -149,7 +149,7 @@ void hl_draft_samples(struct hl_run_draft *draft)
 {
     const struct hl_model *model = draft->model;
     size_t stride = model->marks.count / MOST_MARKS + 1;
-    struct mark_columns columns = {0};
+    struct mark_columns columns = {};
     json_t *threads = json_array();
 
     HL_EACH(thread, model->threads)

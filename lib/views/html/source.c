@@ -26,7 +26,7 @@ static const char *warning_for(enum hl_source_state state)
     case HL_SOURCE_SUSPECT:
         return "edited after the build: its lines may not match";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -37,7 +37,7 @@ static void add_line(struct hl_page *page, json_t *lines, struct hl_symbols *sym
 
     sprintf(number, "%u", line);
     const char *text =
-        json_object_get(lines, number) ? NULL : hl_symbols_source_line(symbols, file, line);
+        json_object_get(lines, number) ? nullptr : hl_symbols_source_line(symbols, file, line);
     if (!text)
         return;
     snprintf(shortened, sizeof shortened, "%.*s%s", LONGEST_LINE, text,

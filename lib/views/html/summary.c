@@ -7,8 +7,8 @@
 #include <stdarg.h>
 #include <time.h>
 
-__attribute__((format(printf, 3, 4))) static void add_fact(json_t *facts, const char *label,
-                                                           const char *format, ...)
+[[gnu::format(printf, 3, 4)]]
+static void add_fact(json_t *facts, const char *label, const char *format, ...)
 {
     va_list arguments;
 

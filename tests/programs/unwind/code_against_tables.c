@@ -76,7 +76,7 @@ int main(int argc, char **argv)
         return 2;
     stride = strtol(argv[3], NULL, 10);
 
-    const int32_t(*table)[2] = (const void *)(mapping.index.header + mapping.index.table_offset);
+    const int32_t (*table)[2] = (const void *)(mapping.index.header + mapping.index.table_offset);
     for (uint32_t i = 0; i < mapping.index.count; i++) {
         struct hl_function function;
         if (hl_function_at(mapping.index.header + table[i][0], &function))

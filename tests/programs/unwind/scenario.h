@@ -112,10 +112,7 @@ struct scenario {
     void (*run)(void);
 };
 
-#define SCENARIO(name)                                                                             \
-    {                                                                                              \
-#name, name                                                                                \
-    }
+#define SCENARIO(name) {#name, name}
 
 static inline int note_bias(struct dl_phdr_info *first, size_t size, void *unused)
 {

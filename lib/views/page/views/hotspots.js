@@ -27,7 +27,7 @@ const LEAST_LABELLED_PART = 0.12;
 function membersWithBars({ members }, work) {
     if (members.length <= MOST_MEMBER_BARS)
         return members.map((member) => ({ member, remark: "" }));
-    const byWork = [...members].sort((a, b) => work[b] - work[a]);
+    const byWork = members.toSorted((a, b) => work[b] - work[a]);
     return [
         { member: byWork[0], remark: ", most work" },
         { member: byWork[byWork.length >> 1], remark: ", median" },
