@@ -13,9 +13,8 @@ PRETTIER := tests/node_modules/.bin/prettier --config tests/prettier.json --log-
 TSC := tests/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2025 \
 	--lib es2025,dom
 
-# Debian installs one omp.h at a time, and the tests use that of its default clang.
-TIDY_FLAGS = $(HL_CPPFLAGS) $(BINUTILS_CPPFLAGS) -DHL_PRELOADED -DHL_PREFIX='""' -Itests/programs -fopenmp $(shell mpicc.openmpi --showme:compile) \
-	-isystem $(BUILD)/conda/itt/include -idirafter $(shell clang -print-resource-dir)/include
+TIDY_FLAGS = $(HL_CPPFLAGS) $(BINUTILS_CPPFLAGS) -DHL_PRELOADED -DHL_PREFIX='""' -Itests/programs -fopenmp $(addprefix -isystem ,$(shell mpicc.openmpi --showme:incdirs)) \
+	-isystem $(BUILD)/conda/itt/include -isystem $(BUILD)/openmp
 
 AARCH64_FILES = $(filter lib/runtime/arch/aarch64%.c,$(FILES))
 tidy = printf '%s\n' $1 | xargs -r -P$(shell nproc) -I@ \
@@ -35,7 +34,11 @@ lint-format:
 	$(call check,clang-format-22 --dry-run -Werror,$(C_FILES))
 	$(call check,$(PRETTIER) --check,$(WEB_FILES))
 
-lint-tidy:
+# Debian installs one omp.h at a time, and the tests use that of its default clang.
+$(BUILD)/openmp/omp.h:
+	mkdir -p $(@D) && cp "$$(clang -print-resource-dir)/include/omp.h" $@
+
+lint-tidy: $(BUILD)/openmp/omp.h
 	@echo clang-tidy
 	@$(call tidy,$(filter-out $(AARCH64_FILES),$(filter %.c,$(FILES))),$(COMMAND_CFLAGS) -std=gnu23)
 	@$(call tidy,$(filter %.cpp,$(FILES)),-std=gnu++23)

@@ -89,8 +89,9 @@ void hl_region_end(void)
 {
     struct hl_thread *self = hl_self;
 
-    if (!self || !self->is_sampled || !self->regions.depth ||
-        --self->regions.depth >= HL_MAX_REGION_DEPTH)
+    if (!self || !self->is_sampled || !self->regions.depth)
+        return;
+    if (--self->regions.depth >= HL_MAX_REGION_DEPTH)
         return;
     const struct hl_visit *visit = &self->regions.visits[self->regions.depth];
     if (!visit->total)
