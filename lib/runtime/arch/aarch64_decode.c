@@ -44,7 +44,7 @@ struct access {
     bool loads, is_general, is_whole; /* whole: all 64 bits move */
     unsigned first, second, base;
     int32_t offset;
-    enum { POST_INDEX = 1, PRE_INDEX = 3 } mode; /* as both kinds encode it */
+    enum { PLAIN_OFFSET, POST_INDEX, PRE_INDEX = 3 } mode; /* as both kinds encode it */
 };
 
 static void add_access(struct hl_instruction *instruction, struct access access)
