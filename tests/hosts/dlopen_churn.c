@@ -31,9 +31,10 @@ static void run_plugin(const char *suffix, const char *name, double seconds)
 
 int main(void)
 {
+    // Rounds of one length could fall in step with the kernel's tick.
     for (int i = 0; i < 150; i++) {
-        run_plugin(".north.so", "plugin_north", 0.0013);
-        run_plugin(".south.so", "plugin_south", 0.0016);
+        run_plugin(".north.so", "plugin_north", 0.003 * drand48());
+        run_plugin(".south.so", "plugin_south", 0.003 * drand48());
     }
     return ok();
 }

@@ -12,7 +12,7 @@ enum { ROUNDS = 100 };
 static char *page;
 static volatile sig_atomic_t faults;
 
-HOT void between_faults(void) { BURN(0.0023); }
+HOT void between_faults(void) { BURN(0.0037); }
 HOT void inside_fault_handler(void) { BURN(0.0019); }
 
 static void on_fault(int sig, siginfo_t *info, void *context)
