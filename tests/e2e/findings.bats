@@ -59,9 +59,11 @@ cites() {
 }
 
 @test "ranks that take turns at being slowest are uneven; ranks with different tasks are not" {
-    hotline run -o turns mpirun.mpich -n 2 "$BIN/mpich/job" turns 0.15
+    # On one core, other load slows both ranks alike, and so makes neither wait.
+    core=$(taskset -cp $$ | grep -o '[0-9]*$')
+    taskset -c "$core" hotline run -o turns mpirun.mpich -n 2 "$BIN/mpich/job" turns 0.15
     holds turns rank-imbalance '.headline | test("in one phase")'
-    hotline run -o roles mpirun.mpich -n 2 "$BIN/mpich/job" roles 0.15
+    taskset -c "$core" hotline run -o roles mpirun.mpich -n 2 "$BIN/mpich/job" roles 0.15
     has_none roles rank-imbalance
 }
 
