@@ -66,13 +66,17 @@ def timed(command: Command, env: Environment = None) -> Callable[[], float]:
     return lambda: run(command, env).wall_s
 
 
-def medians(contenders: Mapping[str, Callable[[], float]], rounds: int = 5) -> dict[str, float]:
+def interleaved(contenders: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, list[float]]:
     """Runs the contenders in turn, round after round, so that drift affects them all alike."""
     figures: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():
             figures[name].append(contender())
-    return {name: statistics.median(values) for name, values in figures.items()}
+    return figures
+
+
+def medians(contenders: Mapping[str, Callable[[], float]], rounds: int = 5) -> dict[str, float]:
+    return {name: statistics.median(values) for name, values in interleaved(contenders, rounds).items()}
 
 
 def show(value: float, unit: str) -> str:

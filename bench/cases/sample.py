@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Callable
 
-from harness import (PRELOADED, PROGRAMS, Command, Environment, against_peers, build, medians, note,
-                     run)
+from harness import (PRELOADED, PROGRAMS, Command, Environment, against_peers, build, interleaved,
+                     medians, note, run)
 from peers import GPERFTOOLS, PERF_RECORD, TICKS_PER_SECOND
 
 
@@ -13,9 +13,10 @@ def stolen(command: Command, env: Environment = None) -> Callable[[], float]:
 
 
 def costs(command: Command, rounds: int, **more: Callable[[], float]) -> dict[str, float]:
-    figures = medians({"none": stolen(command), "hotline": stolen(command, PRELOADED), **more}, rounds)
-    floor = figures.pop("none")
-    return {name: figure - floor for name, figure in figures.items()}
+    """A busy host can take far more than a sample does, and only ever adds: the best round counts."""
+    figures = interleaved({"none": stolen(command), "hotline": stolen(command, PRELOADED), **more}, rounds)
+    floor = min(figures.pop("none"))
+    return {name: min(values) - floor for name, values in figures.items()}
 
 
 def compare(label: str, command: Command, rounds: int) -> None:
@@ -40,9 +41,9 @@ def compare_at_10_khz(program: Path) -> None:
 
 def measure() -> None:
     program = build(PROGRAMS / "stolen_time.c", "-pthread")
-    compare("35 frames", [program], rounds=7)
-    compare("35 frames, among 1,000 threads", [program, 0, 1000], rounds=3)
+    compare("35 frames", [program], rounds=15)
+    compare("35 frames, among 1,000 threads", [program, 0, 1000], rounds=7)
     compare_at_10_khz(program)
-    compare("200 frames", [program, 165], rounds=3)
+    compare("200 frames", [program, 165], rounds=7)
     note("100,000 frames", costs([program, 100_000], rounds=3)["hotline"], "s",
          "every profiler cuts these, at its own depth")
