@@ -2,8 +2,11 @@
  * of times a second and compares each stack with libgcc's. At exit it prints the tally. */
 #include "runtime/unwind/unwind.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -25,6 +28,20 @@ static struct opinion theirs;
 static timer_t timer;
 static bool asks_libgcc; /* it checks nothing, and crashes on wrong tables */
 static long samples, whole, compared, different;
+static atomic_int loader_visits;
+
+/* Some builds of libgcc find tables here, under a lock that the interrupted code may hold. */
+int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *argument)
+{
+    static __typeof__(&dl_iterate_phdr) next;
+
+    if (!next)
+        next = dlsym(RTLD_NEXT, "dl_iterate_phdr");
+    loader_visits++;
+    int result = next(visit, argument);
+    loader_visits--;
+    return result;
+}
 
 static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *unused)
 {
@@ -83,7 +100,7 @@ static void on_timer(int signal_number, siginfo_t *info, void *context)
     theirs.depth = theirs.past_handler = theirs.reached_root = 0;
     samples++;
     if (ours.end == HL_STACK_WHOLE) {
-        if (asks_libgcc)
+        if (asks_libgcc && !loader_visits)
             _Unwind_Backtrace(note_frame, NULL);
         whole++;
         compared += theirs.reached_root;
