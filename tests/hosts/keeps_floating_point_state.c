@@ -20,9 +20,10 @@ HOT void *exact_sums(void *arg)
         long double wide_sum = 0;
         for (int i = 0; i < 100000; i++) {
             sum += one;
-            wide_sum += i;
+            if (i % 50 == 0) // on aarch64 this is a call, which would take most samples
+                wide_sum += i;
         }
-        CHECK(sum == 100000 && wide_sum == 4999950000.0L, "a register changed");
+        CHECK(sum == 100000 && wide_sum == 99950000.0L, "a register changed");
     }
     check_state();
     return arg;

@@ -10,7 +10,7 @@ static sigjmp_buf recovered;
 static char signal_stack[1 << 16];
 static volatile int forever = 1;
 
-HOT void between_overflows(void) { BURN(0.005); }
+HOT void between_overflows(void) { BURN(0.04); }
 
 HOT int descend(void)
 {
