@@ -11,7 +11,7 @@ program hybrid
 #if !defined(USE_MPI_F08) && !defined(USE_MPI)
   include 'mpif.h'
 #endif
-  integer, parameter :: rounds = 1000000
+  integer, parameter :: rounds = 12000000 ! a thread that reads its clock often dodges ticks
   real(8), parameter :: seconds = 0.05
   integer :: status, i
   real(8) :: start
